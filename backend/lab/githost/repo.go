@@ -92,6 +92,9 @@ func (r *Repo) grants(token string, account bool) bool {
 // URL is the repository's HTTPS clone URL.
 func (r *Repo) URL() string { return r.WebURL() + ".git" }
 
+// DefaultBranch is the branch that HEAD points to.
+func (r *Repo) DefaultBranch() string { return r.defaultBranch }
+
 // WebURL is the repository's page.
 func (r *Repo) WebURL() string { return r.host.URL() + "/" + r.FullName }
 

@@ -13,7 +13,7 @@ import (
 func main() {
 	root := &cobra.Command{Use: "lab", Short: "Pinbox's test lab", SilenceUsage: true, SilenceErrors: true}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(runCommand(), upCommand(), execCommand(), downCommand())
+	root.AddCommand(runCommand(), upCommand(), execCommand(), downCommand(), serveCommand())
 	err := root.Execute()
 	if exit, ok := err.(*exec.ExitError); ok { //nolint:errorlint // A wrapped one is a failure of ours, with a message.
 		os.Exit(exit.ExitCode())
