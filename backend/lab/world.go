@@ -10,6 +10,7 @@
 package lab
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
@@ -18,7 +19,6 @@ import (
 	"strings"
 	"sync"
 
-	"pinbox/backend/home"
 	"pinbox/backend/lab/githost"
 )
 
@@ -81,9 +81,8 @@ func New(t githost.T, options ...Option) *World {
 	t.Cleanup(func() { os.RemoveAll(root) })
 	w.root, w.Dir, w.Home, w.UserHome = root, filepath.Join(root, "work"), filepath.Join(root, "pinbox"), filepath.Join(root, "user")
 	w.check(os.Mkdir(w.Dir, 0o755))
-	folders, err := home.At(w.Home)
-	w.check(err)
-	w.Label = "pinbox.home=" + folders.ID
+	w.check(os.Mkdir(w.Home, 0o700))
+	w.Label = fmt.Sprintf("pinbox.home=%.5x", sha256.Sum256([]byte(w.Home)))
 
 	w.Network = githost.NewNetwork(t, filepath.Join(root, "hosts"))
 	w.Host = w.AddHost(s.hostName)
