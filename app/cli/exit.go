@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"pinbox/backend/fault"
+)
+
+var exitCodes = map[fault.Kind]int{
+	fault.Failed:      1,
+	fault.Invalid:     2,
+	fault.NotFound:    3,
+	fault.Denied:      4,
+	fault.Unavailable: 5,
+	fault.Conflict:    6,
+	fault.Cancelled:   130,
+}
+
+// exitError ends Pinbox with this code and no message.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// report prints err and returns the exit code.
+func (a *app) report(command *cobra.Command, err error) int {
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitError](err); ok {
+		return int(code)
+	}
+	if !a.ran && fault.Code(err) == "" {
+		err = fault.New(fault.Invalid, "usage", err.Error(), "Usage: "+command.UseLine()).WithCommand(command.CommandPath() + " --help")
+	}
+	failure := fault.From(err)
+	if a.json {
+		_ = printJSON(map[string]any{"error": failure})
+	}
+	printProblem("error", failure.Message, failure.Details, failure.Remedy, failure.Command)
+	return exitCodes[failure.Kind]
+}
