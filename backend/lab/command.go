@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"pinbox/backend/lab/engine"
 )
 
 // hangLimit turns a hang into a failure that names the command.
@@ -54,6 +56,26 @@ func (w *World) Run(cmd *exec.Cmd) Result {
 		w.check(err)
 	}
 	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// Start starts a prepared command, which is killed when the world ends.
+func (w *World) Start(cmd *exec.Cmd) {
+	w.t.Helper()
+	cmd.WaitDelay = time.Second
+	w.check(cmd.Start())
+	w.t.Cleanup(func() {
+		// Both fail if the test has ended it already.
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+}
+
+// Eventually waits up to a minute for done to be true, and fails the test with what otherwise.
+func (w *World) Eventually(what string, done func() bool) {
+	w.t.Helper()
+	if !engine.Eventually(time.Minute, done) {
+		w.t.Fatalf("still waiting for %s", what)
+	}
 }
 
 // Must runs a program, fails the test unless it succeeds, and returns its stdout without surrounding space.

@@ -5,7 +5,19 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"pinbox/backend/lab/engine"
 )
+
+func (w *World) startEngine(options engine.Options) {
+	w.t.Helper()
+	options.Progress = os.Stderr
+	e, err := engine.StartBeside(options)
+	w.check(err)
+	w.t.Cleanup(func() { w.check(e.Remove()) })
+	w.Engine = e
+	w.Setenv("DOCKER_HOST", e.Host())
+}
 
 // Docker is Must for the docker CLI.
 func (w *World) Docker(args ...string) string {

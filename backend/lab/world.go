@@ -19,6 +19,7 @@ import (
 	"strings"
 	"sync"
 
+	"pinbox/backend/lab/engine"
 	"pinbox/backend/lab/githost"
 )
 
@@ -38,6 +39,8 @@ type World struct {
 	Token string
 	// Proxy is what HTTPS_PROXY names, or nil.
 	Proxy *githost.Proxy
+	// Engine is the world's own engine, or nil when it uses the lab's.
+	Engine *engine.Engine
 	// Dir is a scratch folder, where commands run. Home is PINBOX_HOME and UserHome is HOME.
 	Dir, Home, UserHome string
 	// Label is on every Docker object of this world, as "key=value".
@@ -54,6 +57,7 @@ type settings struct {
 	hostName      string
 	proxied       bool
 	proxyPassword string
+	engine        *engine.Options
 }
 
 // Option changes a new world.
@@ -67,6 +71,15 @@ func Named(host string) Option { return func(s *settings) { s.hostName, s.proxie
 func Proxied(password string) Option {
 	return func(s *settings) { s.proxied, s.proxyPassword = true, password }
 }
+
+// OwnEngine gives the world a throw-away Docker engine, to stop, restart or prune.
+func OwnEngine() Option { return func(s *settings) { s.engine = &engine.Options{} } }
+
+// SmallDisk is OwnEngine with a disk that Engine.LeaveFree can shrink.
+func SmallDisk() Option { return func(s *settings) { s.engine = &engine.Options{MemoryDisk: true} } }
+
+// Podman gives the world a throw-away Podman engine.
+func Podman() Option { return func(s *settings) { s.engine = &engine.Options{Podman: true} } }
 
 // New makes a world, which ends with t.
 func New(t githost.T, options ...Option) *World {
@@ -97,7 +110,11 @@ func New(t githost.T, options ...Option) *World {
 	}
 	w.WriteFile(filepath.Join(w.UserHome, ".gitconfig"), fmt.Sprintf("[user]\n\tname = %s\n\temail = %s\n", UserName, UserEmail))
 	w.SignIn(w.Host.Name, w.Token)
-	t.Cleanup(func() { w.RemoveDockerObjects(w.Label) })
+	if s.engine != nil {
+		w.startEngine(*s.engine)
+	} else {
+		t.Cleanup(func() { w.RemoveDockerObjects(w.Label) })
+	}
 	return w
 }
 

@@ -4,9 +4,7 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,55 +27,6 @@ const EnvLab = "PINBOX_LAB"
 // Engine is a private engine. All of its state is in Dir, so that one process
 // can start it and another use or remove it.
 type Engine struct{ Dir string }
-
-// StartLab starts Docker in a new namespace with no route out, where any
-// address under HostPrefix can be listened on. An empty dir picks a new one.
-func StartLab(dir string, progress io.Writer) (*Engine, error) {
-	e, err := create(dir)
-	if err != nil {
-		return nil, err
-	}
-	_, err = output(e.enter("ip", "address", "add", HostPrefix+"0.1/16", "dev", "lo")...)
-	if err == nil {
-		err = e.boot(progress)
-	}
-	if err != nil {
-		return nil, errors.Join(err, e.Remove())
-	}
-	return e, nil
-}
-
-func create(dir string) (e *Engine, err error) {
-	if dir == "" {
-		dir, err = os.MkdirTemp(stateRoot, "pinbox-lab-")
-	} else {
-		err = os.Mkdir(dir, 0o700)
-	}
-	if err != nil {
-		return nil, err
-	}
-	e = &Engine{Dir: dir}
-	if err = os.WriteFile(e.path("netns"), nil, 0o600); err == nil {
-		_, err = output("unshare", "--net="+e.path("netns"), "ip", "link", "set", "lo", "up")
-	}
-	if err != nil {
-		return nil, errors.Join(err, e.Remove())
-	}
-	return e, nil
-}
-
-// boot starts the daemon for the first time and gives it the parent image.
-func (e *Engine) boot(progress io.Writer) error {
-	archive, err := parentArchive(progress)
-	if err != nil {
-		return err
-	}
-	if err := e.Start(); err != nil {
-		return err
-	}
-	_, err = e.Docker("import", "--change", `CMD ["bash"]`, archive, ParentImage)
-	return err
-}
 
 // Host is the engine's address, as DOCKER_HOST takes it.
 func (e *Engine) Host() string { return "unix://" + e.path("docker.sock") }
@@ -103,19 +52,15 @@ func (e *Engine) Running() bool {
 
 // Start starts the daemon, also after Stop, and waits until it answers.
 func (e *Engine) Start() error {
-	daemon, err := e.dockerd()
-	if err != nil {
-		return err
-	}
 	log, err := os.OpenFile(e.path("daemon.log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
 	// A session of its own keeps Ctrl+C from the daemon, and its mounts end with its mount namespace.
-	argv := e.enter(append([]string{"setsid", "unshare", "--mount", "--propagation", "slave"}, daemon...)...)
+	argv := e.enter(append([]string{"setsid", "unshare", "--mount", "--propagation", "slave"}, e.daemonCommand()...)...)
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "HOME=" + e.Dir}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "HOME=" + e.Dir, "CONTAINERS_CONF=" + e.path(podmanConfig)}
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return err
@@ -124,25 +69,14 @@ func (e *Engine) Start() error {
 	if err := os.WriteFile(e.path("daemon.pid"), []byte(strconv.Itoa(cmd.Process.Pid)), 0o600); err != nil {
 		return err
 	}
-	if !eventually(2*time.Minute, func() bool { return e.Running() || e.daemon() == nil }) || !e.Running() {
+	if !Eventually(2*time.Minute, func() bool { return e.Running() || e.daemon() == nil }) || !e.Running() {
 		text, _ := os.ReadFile(log.Name())
 		return fmt.Errorf("the lab's engine did not start:\n%s", text)
 	}
 	return nil
 }
 
-func (e *Engine) dockerd() ([]string, error) {
-	// The file also keeps the machine's daemon.json from being read.
-	config := `{"default-address-pools": [{"base": "172.20.0.0/14", "size": 24}], "shutdown-timeout": 3}`
-	name := filepath.Base(e.Dir)
-	return []string{
-		"dockerd", "--config-file", e.path("daemon.json"), "--host", e.Host(),
-		"--data-root", e.path("data"), "--exec-root", e.path("run"), "--pidfile", e.path("dockerd.pid"),
-		"--containerd-namespace", name, "--containerd-plugins-namespace", name + "-plugins",
-	}, os.WriteFile(e.path("daemon.json"), []byte(config), 0o600)
-}
-
-// Stop ends the daemon, and its containers with it. Their data stays.
+// Stop ends the daemon. Docker's containers stop with it, and all data stays.
 func (e *Engine) Stop() error {
 	process := e.daemon()
 	if process == nil {
@@ -151,7 +85,7 @@ func (e *Engine) Stop() error {
 	if err := process.Signal(syscall.SIGTERM); err != nil {
 		return err
 	}
-	if !eventually(time.Minute, func() bool { return e.daemon() == nil }) {
+	if !Eventually(time.Minute, func() bool { return e.daemon() == nil }) {
 		return fmt.Errorf("the engine in %s (process %d) did not stop", e.Dir, process.Pid)
 	}
 	return nil
@@ -183,7 +117,9 @@ func (e *Engine) Remove() error {
 	if err := e.Stop(); err != nil {
 		return err
 	}
-	_, _ = output("umount", "--lazy", e.path("netns"), e.path("data")) // Either may not be mounted.
+	for _, mount := range []string{"netns", "data"} {
+		_, _ = output("umount", "--lazy", e.path(mount)) // It may not be mounted.
+	}
 	return os.RemoveAll(e.Dir)
 }
 

@@ -20,20 +20,21 @@ var parentPackages = []string{
 	"ca-certificates", "git", "git-lfs", "curl", "less", "nano", "sudo", "openssh-sftp-server", "rsync",
 }
 
-// CacheDir is where the lab keeps what is slow to make.
-func CacheDir() (string, error) {
-	base, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
+// The user's cache folder is found before a test changes HOME.
+var userCache, errNoCache = os.UserCacheDir()
+
+func cacheDir() (string, error) {
+	if errNoCache != nil {
+		return "", errNoCache
 	}
-	dir := filepath.Join(base, "pinbox-lab")
+	dir := filepath.Join(userCache, "pinbox-lab")
 	return dir, os.MkdirAll(dir, 0o755)
 }
 
 // parentArchive returns the parent image's root file system as a tar file,
 // bootstrapping it the first time.
 func parentArchive(progress io.Writer) (string, error) {
-	cache, err := CacheDir()
+	cache, err := cacheDir()
 	if err != nil {
 		return "", err
 	}

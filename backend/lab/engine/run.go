@@ -16,12 +16,21 @@ func output(argv ...string) (string, error) {
 	return strings.TrimSpace(string(out)), nil
 }
 
-// eventually reports whether done became true within the limit.
-func eventually(limit time.Duration, done func() bool) bool {
+// Eventually reports whether done became true within the limit.
+func Eventually(limit time.Duration, done func() bool) bool {
 	for deadline := time.Now().Add(limit); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if done() {
 			return true
 		}
 	}
 	return false
+}
+
+func runAll(commands ...[]string) error {
+	for _, argv := range commands {
+		if _, err := output(argv...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

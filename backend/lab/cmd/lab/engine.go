@@ -16,13 +16,14 @@ import (
 var longLived = &engine.Engine{Dir: "/var/tmp/pinbox-lab"}
 
 func runCommand() *cobra.Command {
-	return &cobra.Command{
+	options := engine.Options{Progress: os.Stderr}
+	cmd := &cobra.Command{
 		Use:   "run -- COMMAND...",
 		Short: "Start a lab, run a command in it and remove it",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, argv []string) error {
 			signals := catchSignals()
-			e, err := engine.StartLab("", os.Stderr)
+			e, err := engine.StartLab(options)
 			if err != nil {
 				return err
 			}
@@ -33,6 +34,8 @@ func runCommand() *cobra.Command {
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&options.Podman, "podman", false, "make the engine Podman")
+	return cmd
 }
 
 func upCommand() *cobra.Command {
@@ -47,7 +50,7 @@ func upCommand() *cobra.Command {
 			if err := longLived.Remove(); err != nil {
 				return err
 			}
-			_, err := engine.StartLab(longLived.Dir, os.Stderr)
+			_, err := engine.StartLab(engine.Options{Dir: longLived.Dir, Progress: os.Stderr})
 			return err
 		},
 	}

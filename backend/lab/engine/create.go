@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Options describe a new engine.
+type Options struct {
+	// Dir must not exist. When it is empty, a new folder is chosen.
+	Dir string
+	// Podman serves the Docker API in Docker's place.
+	Podman bool
+	// MemoryDisk keeps the engine's data in memory, where LeaveFree can limit it.
+	MemoryDisk bool
+	// Progress is told of slow steps.
+	Progress io.Writer
+}
+
+// StartLab starts an engine in a new namespace with no route out, where any
+// address under HostPrefix can be listened on.
+func StartLab(options Options) (*Engine, error) {
+	return start(options, func(e *Engine) error {
+		_, err := output(e.enter("ip", "address", "add", HostPrefix+"0.1/16", "dev", "lo")...)
+		return err
+	})
+}
+
+// StartBeside starts a further engine from inside a lab. Its containers reach the lab's hosts.
+func StartBeside(options Options) (*Engine, error) {
+	if os.Getenv(EnvLab) == "" {
+		return nil, errors.New("a throw-away engine needs a private lab, which needs Linux and root")
+	}
+	return start(options, (*Engine).linkToLab)
+}
+
+func start(options Options, connect func(*Engine) error) (*Engine, error) {
+	archive, err := parentArchive(options.Progress)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{Dir: options.Dir}
+	if e.Dir == "" {
+		e.Dir, err = os.MkdirTemp(stateRoot, "pinbox-lab-")
+	} else {
+		err = os.Mkdir(e.Dir, 0o700)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err = e.prepare(options); err == nil {
+		err = connect(e)
+	}
+	if err == nil {
+		err = e.Start()
+	}
+	if err == nil {
+		_, err = e.Docker("import", "--change", `CMD ["bash"]`, archive, ParentImage)
+	}
+	if err != nil {
+		return nil, errors.Join(err, e.Remove())
+	}
+	return e, nil
+}
+
+const (
+	dockerConfig = "daemon.json"
+	podmanConfig = "containers.conf"
+)
+
+func (e *Engine) prepare(options Options) error {
+	// Every Pinbox home has a network, and Docker's default pools hold about 30.
+	name, config := dockerConfig, `{"default-address-pools": [{"base": "172.20.0.0/14", "size": 24}], "shutdown-timeout": 3}`
+	if options.Podman {
+		// Podman's default limits are above what a restricted machine may grant.
+		name, config = podmanConfig, fmt.Sprintf(`[containers]
+default_ulimits = ["nofile=4096:4096", "nproc=4096:4096"]
+log_driver = "k8s-file"
+[engine]
+runtime = "runc"
+cgroup_manager = "cgroupfs"
+events_logger = "file"
+lock_type = "file"
+[network]
+network_config_dir = %q
+`, e.path("networks"))
+	}
+	if err := errors.Join(os.WriteFile(e.path(name), []byte(config), 0o600), os.WriteFile(e.path("netns"), nil, 0o600), os.Mkdir(e.path("data"), 0o711)); err != nil {
+		return err
+	}
+	commands := [][]string{{"unshare", "--net=" + e.path("netns"), "ip", "link", "set", "lo", "up"}}
+	if options.MemoryDisk {
+		commands = append(commands, []string{"mount", "-t", "tmpfs", "-o", "size=2g", "tmpfs", e.path("data")})
+	}
+	return runAll(commands...)
+}
+
+func (e *Engine) daemonCommand() []string {
+	if _, err := os.Stat(e.path(podmanConfig)); err == nil {
+		return []string{
+			"podman", "--root", e.path("data"), "--runroot", e.path("run"), "--tmpdir", e.path("tmp"),
+			"system", "service", "--time=0", e.Host(),
+		}
+	}
+	name := filepath.Base(e.Dir) // Keeps it apart from the machine's Docker in a shared containerd.
+	return []string{
+		"dockerd", "--config-file", e.path(dockerConfig), "--host", e.Host(),
+		"--data-root", e.path("data"), "--exec-root", e.path("run"), "--pidfile", e.path("dockerd.pid"),
+		"--containerd-namespace", name, "--containerd-plugins-namespace", name + "-plugins",
+	}
+}
+
+// linkToLab joins the engine's namespace to this process's by a pair of interfaces, which ends with it.
+func (e *Engine) linkToLab() (err error) {
+	for range 8 { // The name stands for the subnet, so one in use is refused.
+		n := rand.IntN(256)
+		name, subnet := fmt.Sprint("lab", n), fmt.Sprint("198.19.", n)
+		if _, err = output("ip", "link", "add", name, "type", "veth", "peer", "name", "uplink", "netns", e.path("netns")); err == nil {
+			return runAll(
+				[]string{"ip", "address", "add", subnet + ".1/24", "dev", name},
+				[]string{"ip", "link", "set", name, "up"},
+				e.enter("ip", "address", "add", subnet+".2/24", "dev", "uplink"),
+				e.enter("ip", "link", "set", "uplink", "up"),
+				e.enter("ip", "route", "add", "default", "via", subnet+".1"))
+		}
+	}
+	return err
+}
+
+// LeaveFree resizes a MemoryDisk so that this many bytes are free.
+func (e *Engine) LeaveFree(bytes int64) error {
+	if _, err := output("mountpoint", e.path("data")); err != nil {
+		return fmt.Errorf("the engine has no MemoryDisk: %w", err)
+	}
+	table, err := output("df", "--block-size=1", "--output=used", e.path("data"))
+	if err != nil {
+		return err
+	}
+	used, err := strconv.ParseInt(strings.Fields(table)[1], 10, 64)
+	if err != nil {
+		return err
+	}
+	return runAll([]string{"mount", "-o", fmt.Sprint("remount,size=", used+bytes), e.path("data")})
+}
