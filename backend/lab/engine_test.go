@@ -11,9 +11,9 @@ import (
 
 func reachHost(t *testing.T, w *lab.World, flags ...string) {
 	t.Helper()
-	args := append(append([]string{"run", "--rm"}, flags...), w.Getenv("PINBOX_BASE_IMAGE"), "curl", "--silent", w.Host.URL())
-	// curl's code for an unknown CA: it got as far as the certificate.
-	if r := w.Run(w.Command("docker", args...)); r.Code != 60 {
+	args := append(append([]string{"run", "--rm"}, flags...), w.Getenv("PINBOX_BASE_IMAGE"), "curl", "--silent", "--show-error", w.Host.URL())
+	// The container has no CA file, so this is as far as it can get.
+	if r := w.Run(w.Command("docker", args...)); !strings.Contains(r.Stderr, "SSL certificate problem") {
 		t.Errorf("the container did not reach the host: %s", r)
 	}
 }

@@ -10,7 +10,6 @@
 package lab
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
@@ -19,6 +18,7 @@ import (
 	"strings"
 	"sync"
 
+	"pinbox/backend/home"
 	"pinbox/backend/lab/engine"
 	"pinbox/backend/lab/githost"
 )
@@ -94,8 +94,9 @@ func New(t githost.T, options ...Option) *World {
 	t.Cleanup(func() { os.RemoveAll(root) })
 	w.root, w.Dir, w.Home, w.UserHome = root, filepath.Join(root, "work"), filepath.Join(root, "pinbox"), filepath.Join(root, "user")
 	w.check(os.Mkdir(w.Dir, 0o755))
-	w.check(os.Mkdir(w.Home, 0o700))
-	w.Label = fmt.Sprintf("pinbox.home=%.5x", sha256.Sum256([]byte(w.Home)))
+	folders, err := home.At(w.Home)
+	w.check(err)
+	w.Label = "pinbox.home=" + folders.ID
 
 	w.Network = githost.NewNetwork(t, filepath.Join(root, "hosts"))
 	w.Host = w.AddHost(s.hostName)
