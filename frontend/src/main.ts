@@ -1,0 +1,6 @@
+import { mount } from 'svelte'
+import './ui/tokens.css'
+import './ui/base.css'
+import App from './views/App.svelte'
+
+mount(App, { target: document.body })
