@@ -21,6 +21,7 @@ import (
 	"pinbox/backend/home"
 	"pinbox/backend/lab/engine"
 	"pinbox/backend/lab/githost"
+	"pinbox/backend/lab/relay"
 )
 
 // The git identity of a world's user.
@@ -84,7 +85,7 @@ func Podman() Option { return func(s *settings) { s.engine = &engine.Options{Pod
 // New makes a world, which ends with t.
 func New(t githost.T, options ...Option) *World {
 	t.Helper()
-	var s settings
+	s := settings{proxied: relay.Needed()}
 	for _, option := range options {
 		option(&s)
 	}

@@ -70,11 +70,12 @@ func TestContainersReachTheHostAndAreRemoved(t *testing.T) {
 	t.Parallel()
 	var label string
 	t.Run("world", func(t *testing.T) {
-		w := lab.New(t, lab.Proxied(""))
+		w := lab.New(t)
 		label = w.Label
 		ca, _ := os.ReadFile(w.CAFile)
 		network := w.Docker("network", "create", "--label", w.Label, "--opt", "com.docker.network.bridge.enable_icc=false", rand.Text())
-		got := w.Docker("run", "--label", w.Label, "--network", network, "--env", "CA="+string(ca), w.Getenv("PINBOX_BASE_IMAGE"),
+		got := w.Docker("run", "--label", w.Label, "--network", network, "--env", "HTTPS_PROXY", "--env", "CA="+string(ca),
+			w.Getenv("PINBOX_BASE_IMAGE"),
 			"sh", "-c", `echo "$CA" >/ca; curl -s --cacert /ca "$0"`, w.Host.APIURL()+"/user")
 		if !strings.Contains(got, "Requires authentication") {
 			t.Errorf("the container got %q", got)

@@ -69,3 +69,9 @@ func parentArchive(progress io.Writer) (string, error) {
 	}
 	return archive, os.Rename(archive+".part", archive)
 }
+
+// ParentDockerfile makes the like of ParentImage from a Debian image, and downloads nothing if that has the packages.
+func ParentDockerfile(from string) string {
+	return fmt.Sprintf("FROM %s\nRUN dpkg -s %[2]s >/dev/null 2>&1 || { apt-get update && apt-get install -y --no-install-recommends %[2]s; }\n",
+		from, strings.Join(parentPackages, " "))
+}

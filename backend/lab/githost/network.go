@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"pinbox/backend/lab/engine"
+	"pinbox/backend/lab/relay"
 )
 
 // T is the part of testing.TB that the lab uses, so that programs can use the lab too.
@@ -84,19 +85,28 @@ func (n *Network) Client() *http.Client {
 // listen takes a free address of the lab. The kernel refuses one that another test has.
 func (n *Network) listen(port string) (net.Listener, string) {
 	n.t.Helper()
+	if relay.Needed() { // The address is then only a name, which the proxies know.
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		check(n.t, err)
+		return listener, randomAddress()
+	}
 	if os.Getenv(engine.EnvLab) == "" {
 		n.t.Fatalf("this needs the lab: go run ./backend/lab/cmd/lab run -- COMMAND (see docs/testing.md)")
 	}
 	for {
-		var random [2]byte
-		rand.Read(random[:])
-		address := fmt.Sprintf("%s%d.%d", engine.HostPrefix, 1+random[0]%254, 1+random[1]%254)
+		address := randomAddress()
 		listener, err := net.Listen("tcp", net.JoinHostPort(address, port))
 		if !errors.Is(err, syscall.EADDRINUSE) {
 			check(n.t, err)
 			return listener, address
 		}
 	}
+}
+
+func randomAddress() string {
+	var random [2]byte
+	rand.Read(random[:])
+	return fmt.Sprintf("%s%d.%d", engine.HostPrefix, 1+random[0]%254, 1+random[1]%254)
 }
 
 func (n *Network) serve(listener net.Listener, handler http.Handler) {

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+
+	"pinbox/backend/lab/relay"
 )
 
 // Proxy is a CONNECT proxy that leads to the network's servers and nowhere else.
@@ -26,8 +28,8 @@ type Proxy struct {
 // AddProxy starts a proxy, which demands password unless that is empty.
 func (n *Network) AddProxy(password string) *Proxy {
 	n.t.Helper()
-	listener, address := n.listen("3128")
-	p, location := &Proxy{network: n}, url.URL{Scheme: "http", Host: address + ":3128"}
+	listener, address := n.listenAsProxy()
+	p, location := &Proxy{network: n}, url.URL{Scheme: "http", Host: address}
 	if password != "" {
 		location.User = url.UserPassword("lab", password)
 		p.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte("lab:"+password))
@@ -35,6 +37,17 @@ func (n *Network) AddProxy(password string) *Proxy {
 	p.URL = location.String()
 	n.serve(listener, p)
 	return p
+}
+
+func (n *Network) listenAsProxy() (net.Listener, string) {
+	n.t.Helper()
+	if relay.Needed() {
+		listener, address, err := relay.Listen()
+		check(n.t, err)
+		return listener, address
+	}
+	listener, _ := n.listen(relay.Port)
+	return listener, listener.Addr().String()
 }
 
 // Tunnels lists the "host:port" of each tunnel opened so far.
@@ -69,13 +82,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.tunnels = append(p.tunnels, r.Host)
 	p.mu.Unlock()
 
-	// Either side may hang up at any time, and the other then sees its connection closed.
-	_, _ = io.WriteString(client, "HTTP/1.1 200 Connection established\r\n\r\n")
-	go func() {
-		_, _ = io.Copy(server, buffered.Reader)
-		server.Close()
-	}()
-	_, _ = io.Copy(client, server)
+	_, _ = io.WriteString(client, "HTTP/1.1 200 Connection established\r\n\r\n") // If it has left, the splice ends at once.
+	relay.Splice(server, struct {
+		io.Reader
+		io.WriteCloser
+	}{buffered.Reader, client})
 }
 
 func (n *Network) dial(ctx context.Context, _, target string) (net.Conn, error) {

@@ -112,7 +112,7 @@ func (r *Repo) commitJSON(id string) object {
 	person := object{"name": authorName, "email": authorEmail, "date": date}
 	return object{
 		"sha": id, "node_id": "C_" + id, "url": url, "html_url": r.WebURL() + "/commit/" + id, "comments_url": url + "/comments",
-		"author": nil, "committer": nil, "parents": []object{},
+		"author": r.host.userJSON(Login), "committer": r.host.userJSON(Login), "parents": []object{},
 		"commit": object{
 			"url": url, "message": strings.TrimSpace(message), "author": person, "committer": person, "comment_count": 0,
 			"tree": object{"sha": tree, "url": r.apiURL() + "/git/trees/" + tree},

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -17,12 +18,16 @@ var longLived = &engine.Engine{Dir: "/var/tmp/pinbox-lab"}
 
 func runCommand() *cobra.Command {
 	options := engine.Options{Progress: os.Stderr}
+	var guest bool
 	cmd := &cobra.Command{
 		Use:   "run -- COMMAND...",
 		Short: "Start a lab, run a command in it and remove it",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, argv []string) error {
 			signals := catchSignals()
+			if guest {
+				return runAsGuest(argv, signals)
+			}
 			e, err := engine.StartLab(options)
 			if err != nil {
 				return err
@@ -35,6 +40,7 @@ func runCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&options.Podman, "podman", false, "make the engine Podman")
+	cmd.Flags().BoolVar(&guest, "user-engine", runtime.GOOS != "linux" || os.Geteuid() != 0, "use your own engine in place of a private one")
 	return cmd
 }
 

@@ -1,0 +1,103 @@
+GOLANGCI_VERSION := v2.15.0
+DEVCONTAINER_VERSION := 0.93.0
+OPENAPI_VERSION := 24.0.0
+
+PREFIX ?= $(HOME)/.local
+# For `lab run`: --podman or --user-engine.
+LAB ?=
+# For `go test`, such as -run=TestName.
+TESTFLAGS ?=
+# For the benchmark program, such as -runs=9 -only=create.
+BENCH ?=
+
+export PATH := $(PATH):/usr/sbin:/sbin
+
+TOOLS := build/tools
+GOLANGCI := $(TOOLS)/$(GOLANGCI_VERSION)/golangci-lint
+DEVCONTAINER := $(TOOLS)/devcontainer-$(DEVCONTAINER_VERSION)/node_modules/.bin/devcontainer
+OPENAPI := $(TOOLS)/api.github.com.json
+NODE_MODULES := frontend/node_modules/.package-lock.json
+DESKTOP_TAGS := desktop,production,webkit2_41
+IN_LAB := $(TOOLS)/lab run $(LAB) --
+
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+.PHONY: build cli desktop frontend setup lab run install test test-frontend test-go lint cross soak demo bench
+
+build: cli desktop
+
+cli:
+	CGO_ENABLED=0 go build -o build/bin/ ./app/cmd/pinbox
+
+frontend: $(NODE_MODULES)
+	npm --prefix frontend run build
+
+desktop: frontend
+	@build/setup.sh build
+	go build -tags $(DESKTOP_TAGS) -o build/bin/pinbox-desktop .
+
+run: build
+	build/bin/pinbox-desktop
+
+install: build
+	install -d "$(PREFIX)/bin"
+	install build/bin/pinbox build/bin/pinbox-desktop "$(PREFIX)/bin"
+
+setup: $(NODE_MODULES) $(GOLANGCI) $(OPENAPI) $(DEVCONTAINER)
+	@build/setup.sh build lab test
+
+# The lab has no route out, so every module is fetched first.
+lab:
+	@build/setup.sh lab
+	go mod download
+	go build -o $(TOOLS)/ ./backend/lab/cmd/lab
+
+test: setup lint cross test-frontend test-go
+
+lint: setup
+	npm --prefix frontend run lint
+	npm --prefix frontend run check
+	$(GOLANGCI) run
+	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+
+# The window needs cgo on macOS, so it is compiled there only.
+cross:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./app/cmd/pinbox/... ./backend/...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet ./...
+
+test-frontend: setup lab frontend
+	npm --prefix frontend test
+	$(IN_LAB) npm --prefix frontend run e2e
+
+test-go: setup lab frontend
+	$(IN_LAB) go test -count=1 -timeout=30m $(TESTFLAGS) ./...
+
+soak: setup lab frontend
+	$(IN_LAB) go test -count=1 -timeout=3h -tags=soak $(TESTFLAGS) ./...
+
+demo: lab $(if $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),desktop)
+	go build -o $(TOOLS)/ ./backend/lab/cmd/demo
+	$(IN_LAB) $(TOOLS)/demo $(if $(filter desktop,$^),-window $(CURDIR)/build/bin/pinbox-desktop)
+
+bench: lab $(DEVCONTAINER)
+	go build -o $(TOOLS)/ ./backend/lab/cmd/bench
+	$(IN_LAB) $(TOOLS)/bench -devcontainer $(CURDIR)/$(DEVCONTAINER) $(BENCH)
+
+$(NODE_MODULES): frontend/package-lock.json
+	@echo "setup: installing the frontend's packages"
+	npm --prefix frontend ci --no-audit --no-fund
+
+$(GOLANGCI):
+	@echo "setup: building golangci-lint $(GOLANGCI_VERSION) into $(@D)"
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(DEVCONTAINER):
+	@echo "setup: installing the Dev Containers CLI $(DEVCONTAINER_VERSION) into $(TOOLS)"
+	npm install --silent --prefix $(TOOLS)/devcontainer-$(DEVCONTAINER_VERSION) @devcontainers/cli@$(DEVCONTAINER_VERSION)
+
+$(OPENAPI):
+	@echo "setup: fetching GitHub's API description into $(TOOLS)"
+	mkdir -p $(TOOLS)
+	npm pack --silent --pack-destination $(TOOLS) @octokit/openapi@$(OPENAPI_VERSION)
+	tar -xzOf $(TOOLS)/octokit-openapi-$(OPENAPI_VERSION).tgz package/generated/$(@F) >$@
+	rm $(TOOLS)/octokit-openapi-$(OPENAPI_VERSION).tgz
