@@ -150,7 +150,7 @@ func (h *Host) authorize(r *http.Request, write bool) (*Repo, int) {
 	switch {
 	case token != "" && !valid:
 		return nil, http.StatusUnauthorized
-	case granted && !(write && repo.readOnly), readable && !write:
+	case granted && !repo.readOnly, (granted || readable) && !write:
 		return repo, http.StatusOK
 	case token == "":
 		return nil, http.StatusUnauthorized
