@@ -1,0 +1,81 @@
+package docker
+
+import (
+	"context"
+	"errors"
+	"io"
+	"regexp"
+
+	"github.com/docker/docker/api/types/build"
+	"github.com/docker/docker/client"
+
+	"pinbox/backend/fault"
+)
+
+// Build describes one image build. It has no session, so the builder can ask this machine for no
+// file, secret, agent or login: pull the images that it needs first.
+type Build struct {
+	// Context is a tar stream, and Dockerfile a path in it.
+	Context    io.Reader
+	Dockerfile string
+	Tag        string
+	Target     string
+	Args       map[string]string
+	Labels     map[string]string
+	// Network is "", NoNetwork or "host".
+	Network    string
+	ExtraHosts []string
+	Platform   string
+	NoCache    bool
+	Log        io.Writer
+}
+
+// BuildError is a build that ran and failed.
+type BuildError struct {
+	// Step is the instruction that failed, if the builder got that far.
+	Step   string
+	Reason string
+}
+
+func (b *BuildError) Error() string { return b.Reason }
+
+var classicStep = regexp.MustCompile(`(?i)^step \d+/\d+ ?: (.*)`)
+
+// Build builds an image: with BuildKit on Docker, and with its own builder on Podman.
+func (e *Engine) Build(ctx context.Context, b Build) error {
+	c, err := e.connect(ctx)
+	if err != nil {
+		return err
+	}
+	options := build.ImageBuildOptions{
+		Dockerfile: b.Dockerfile, Tags: []string{b.Tag}, Target: b.Target, Labels: b.Labels, BuildArgs: map[string]*string{},
+		NetworkMode: b.Network, ExtraHosts: b.ExtraHosts, Platform: b.Platform, NoCache: b.NoCache,
+		Remove: true, ForceRemove: true, Version: build.BuilderBuildKit,
+	}
+	if c.podman {
+		options.Version = build.BuilderV1
+	}
+	for name, value := range b.Args {
+		options.BuildArgs[name] = &value
+	}
+	trace := newTrace(b.Log)
+	response, err := c.ImageBuild(ctx, b.Context, options)
+	if err == nil {
+		err = readMessages(response.Body, func(m message) {
+			if step := classicStep.FindStringSubmatch(m.Stream); step != nil {
+				trace.failed = step[1]
+			}
+			_, _ = io.WriteString(b.Log, m.Stream)
+			if m.ID == "moby.buildkit.trace" {
+				trace.print(m.Aux)
+			}
+		})
+	}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err == nil || client.IsErrConnectionFailed(err) || errors.Is(err, io.ErrUnexpectedEOF) || fault.IsDiskFull(err.Error()):
+		return e.explain(err)
+	}
+	return &BuildError{Step: trace.failed, Reason: err.Error()}
+}

@@ -1,0 +1,59 @@
+package image
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"embed"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+
+	"pinbox/backend/hostnet"
+)
+
+const defaultParent = "debian:trixie-slim"
+
+// The files in base/ are copied to /.pinbox.
+//
+//go:embed base recipes
+var embedded embed.FS
+
+var embeddedFiles = sync.OnceValue(func() Files {
+	files := Files{}
+	_ = fs.WalkDir(embedded, ".", func(path string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() {
+			content, _ := embedded.ReadFile(path)
+			files[path] = string(content)
+		}
+		return nil
+	})
+	return files
+})
+
+// Base returns Pinbox's own image, which couriers and helpers always use, building it if needed.
+func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
+	parent := cmp.Or(os.Getenv("PINBOX_BASE_IMAGE"), defaultParent)
+	// The user's own parent may change under its name. Debian's is not needed again once built upon.
+	version := parent
+	if parent != defaultParent {
+		found, err := b.Pulled(ctx, parent, log)
+		if err != nil {
+			return Image{}, err
+		}
+		version = found.ID
+	}
+	authorities := hostnet.CABundle()
+	return b.Ensure(ctx, "base", Digest(version, embeddedFiles(), sha256.Sum256(authorities)), func(tag string) error {
+		if _, err := b.Pulled(ctx, parent, log); err != nil {
+			return err
+		}
+		files := Files{"host-ca.crt": string(authorities)}
+		return b.Build(ctx, tag, Recipe{
+			Name: "Pinbox's base image", Remedy: "Check Docker's network and proxy settings, or set PINBOX_BASE_IMAGE to an image that has the packages.",
+			Dockerfile: embeddedFiles()["recipes/base.Dockerfile"], Args: map[string]string{"PARENT": parent},
+			Context: Join(embeddedFiles().Write, files.Write), Trusted: true,
+		}, log)
+	})
+}

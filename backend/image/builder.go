@@ -1,0 +1,94 @@
+// Package image builds the images of sandboxes in tiers: Pinbox's base or a repository's own
+// image, then the layers of a workflow and a profile. A tag comes from a tier's content, so
+// nothing is built twice.
+package image
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pinbox/backend/docker"
+	"pinbox/backend/fault"
+	"pinbox/backend/lock"
+)
+
+// namespace is a registry that cannot exist, so that a missing tag is never pulled from a stranger.
+const namespace = "pinbox.invalid/"
+
+// Image is one tier.
+type Image struct {
+	ID string
+	// Tag is the name that keeps it.
+	Tag string
+}
+
+// Builder builds and removes one installation's images.
+type Builder struct {
+	engine *docker.Engine
+	locks  lock.Dir
+}
+
+// New returns the builder for an engine.
+func New(engine *docker.Engine, locks lock.Dir) *Builder {
+	return &Builder{engine: engine, locks: locks}
+}
+
+// Digest returns a short hash of everything that shapes a tier.
+func Digest(inputs ...any) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(inputs)
+	return fmt.Sprintf("%.16x", hash.Sum(nil))
+}
+
+// Ensure returns the tier of this kind and digest. If no installation has it, build must create the tag.
+func (b *Builder) Ensure(ctx context.Context, kind, digest string, build func(tag string) error) (Image, error) {
+	shared := namespace + kind + ":" + digest + "-"
+	tag := shared + b.engine.HomeID()
+	if found, ok, err := b.engine.Image(ctx, tag); ok || err != nil {
+		return Image{ID: found.ID, Tag: tag}, err
+	}
+	release, err := b.locks.Exclusive(ctx, "image-"+digest)
+	if err != nil {
+		return Image{}, err
+	}
+	defer release()
+	same, err := b.engine.ImageTags(ctx, shared)
+	if err != nil {
+		return Image{}, err
+	}
+	if len(same) == 0 || b.engine.TagImage(ctx, same[0], tag) != nil {
+		if err := build(tag); err != nil {
+			return Image{}, err
+		}
+	}
+	found, ok, err := b.engine.Image(ctx, tag)
+	if err == nil && !ok {
+		err = fault.New(fault.Failed, "image_vanished", "The image was removed as soon as it was built.", "Try again.")
+	}
+	return Image{ID: found.ID, Tag: tag}, err
+}
+
+// Prune removes this installation's tags other than keep, and returns how many. Images that a
+// container uses stay.
+func (b *Builder) Prune(ctx context.Context, keep []string) (int, error) {
+	tags, err := b.engine.ImageTags(ctx, namespace)
+	if err != nil {
+		return 0, err
+	}
+	removed := 0
+	for _, tag := range tags {
+		if !strings.HasSuffix(tag, "-"+b.engine.HomeID()) || slices.Contains(keep, tag) {
+			continue
+		}
+		if err := b.engine.RemoveImage(ctx, tag); err == nil {
+			removed++
+		} else if fault.Code(err) != docker.CodeConflict {
+			return removed, err
+		}
+	}
+	return removed, nil
+}
