@@ -33,7 +33,8 @@ type Process struct {
 	Streams
 	// TTY gives the process a terminal, whose output all goes to Stdout.
 	TTY bool
-	// Resize delivers the terminal's size, and each change of it.
+	// Size is the terminal's first size, and Resize delivers each change of it.
+	Size   Size
 	Resize <-chan Size
 }
 
@@ -57,7 +58,9 @@ func (e *Engine) Exec(ctx context.Context, id string, p Process) (int, error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go c.followSize(ctx, created.ID, p.Resize)
+	if p.TTY {
+		go c.followSize(ctx, created.ID, p.Size, p.Resize)
+	}
 	if err := pump(ctx, attached, p.Streams, p.TTY); err != nil {
 		return 0, err
 	}
@@ -71,22 +74,19 @@ func (e *Engine) Exec(ctx context.Context, id string, p Process) (int, error) {
 	}
 }
 
-func (c *connection) followSize(ctx context.Context, execID string, sizes <-chan Size) {
-	for {
+func (c *connection) followSize(ctx context.Context, execID string, size Size, changes <-chan Size) {
+	for open := true; open; {
+		// The first size can arrive before the process has its terminal.
+		for range 20 {
+			if c.ContainerExecResize(ctx, execID, container.ResizeOptions{Height: size.Rows, Width: size.Cols}) == nil || ctx.Err() != nil {
+				break
+			}
+			time.Sleep(25 * time.Millisecond)
+		}
 		select {
 		case <-ctx.Done():
 			return
-		case size, open := <-sizes:
-			if !open {
-				return
-			}
-			// The first size can arrive before the process has its terminal.
-			for range 20 {
-				if c.ContainerExecResize(ctx, execID, container.ResizeOptions{Height: size.Rows, Width: size.Cols}) == nil || ctx.Err() != nil {
-					break
-				}
-				time.Sleep(25 * time.Millisecond)
-			}
+		case size, open = <-changes:
 		}
 	}
 }
