@@ -1,0 +1,92 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"pinbox/backend/box"
+	"pinbox/backend/docker"
+	"pinbox/backend/fault"
+	"pinbox/backend/plain"
+)
+
+// A workspace can make git wait for ever, with a named pipe in place of a file.
+const (
+	surveyLimit   = time.Minute
+	readLimit     = 5 * time.Minute
+	transferLimit = time.Hour
+)
+
+const (
+	helperMemory = 4 << 30
+	// exitTimedOut is how timeout(1) ends.
+	exitTimedOut = 124
+)
+
+var errUnreadable = fault.New(fault.Failed, "workspace_unreadable", "Git cannot read the sandbox's repository.",
+	"Look at it from inside, or copy the files out with pinbox cp.")
+
+// runner runs a script on a workspace.
+type runner func(ctx context.Context, limit time.Duration, s script, stdin io.Reader, stdout io.Writer) error
+
+// once returns a runner that starts a read-only helper for each script.
+func (d *Desk) once(sandbox box.Sandbox) runner {
+	return func(ctx context.Context, limit time.Duration, s script, stdin io.Reader, stdout io.Writer) error {
+		spec, err := d.helperSpec(ctx, sandbox, true)
+		if err != nil {
+			return err
+		}
+		spec.Command = command(limit, s)
+		var complaints head
+		code, err := d.Engine.Run(ctx, spec, docker.Streams{Stdin: stdin, Stdout: stdout, Stderr: &complaints})
+		return outcome(code, err, limit, complaints)
+	}
+}
+
+func (d *Desk) helperSpec(ctx context.Context, sandbox box.Sandbox, readOnly bool) (docker.Spec, error) {
+	spec, err := d.Helpers.Helper(ctx, sandbox, readOnly)
+	spec.Dir, spec.MemoryBytes = box.WorkspaceDir, helperMemory
+	return spec, err
+}
+
+func command(limit time.Duration, s script) []string {
+	return slices.Concat([]string{"timeout", "--kill-after=5", fmt.Sprint(limit.Seconds()), "bash", "-euo", "pipefail", "-c", s.source(), "pinbox"}, s.args)
+}
+
+func outcome(code int, err error, limit time.Duration, complaints head) error {
+	switch {
+	case err != nil || code == 0:
+		return err
+	case code == exitTimedOut:
+		return errUnreadable.WithDetails(fmt.Sprintf("It did not finish in %s.", limit))
+	case fault.IsDiskFull(string(complaints)):
+		return docker.ErrDiskFull
+	}
+	// A helper has no token, so git's own words are safe to show.
+	return errUnreadable.WithDetails(strings.FieldsFunc(plain.Text(string(complaints)), func(r rune) bool { return r == '\n' })...)
+}
+
+// head keeps the start of what is written to it.
+type head []byte
+
+func (h *head) Write(p []byte) (int, error) {
+	const room = 1000
+	*h = append(*h, p[:min(len(p), room-len(*h))]...)
+	return len(p), nil
+}
+
+// report runs a script and passes its output to read.
+func (run runner) report(ctx context.Context, limit time.Duration, s script, read func(*records) error) error {
+	err := pipe(ctx,
+		func(ctx context.Context, w io.Writer) error { return run(ctx, limit, s, nil, w) },
+		func(_ context.Context, r io.Reader) error { return read(newRecords(r)) })
+	if errors.Is(err, errGarbled) {
+		return errUnreadable
+	}
+	return err
+}
