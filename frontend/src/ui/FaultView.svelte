@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte'
+  import Button from './Button.svelte'
+  import Callout from './Callout.svelte'
+  import CommandLine from './CommandLine.svelte'
+  import { findCommand, runCommand } from './commands.svelte'
+  import { actionFor, type Problem } from './faults'
+
+  interface Props {
+    /** Nothing is shown without one. */
+    fault?: Problem | null
+    tone?: 'danger' | 'warning'
+    onretry?: () => unknown
+    /** More buttons. */
+    children?: Snippet
+  }
+
+  let { fault, tone = 'danger', onretry, children }: Props = $props()
+  const action = $derived(fault && actionFor(fault))
+</script>
+
+{#if fault}
+  <Callout {tone} title={fault.message}>
+    <div class="stack">
+      {#if fault.remedy}<p>{fault.remedy}</p>{/if}
+      {#if fault.details?.length}
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
+        <pre tabindex="0">{fault.details.join('\n')}</pre>
+      {/if}
+      {#if fault.command}<CommandLine command={fault.command} />{/if}
+    </div>
+    {#snippet actions()}
+      {#if action && findCommand(action.command)}
+        <Button small onclick={() => runCommand(action.command)}>{action.label}</Button>
+      {/if}
+      {#if onretry}<Button small onclick={() => onretry()}>Retry</Button>{/if}
+      {@render children?.()}
+    {/snippet}
+  </Callout>
+{/if}
+
+<style>
+  .stack { gap: 8px; }
+  pre { max-height: 140px; overflow: auto; white-space: pre-wrap; }
+</style>

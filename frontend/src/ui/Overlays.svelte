@@ -1,0 +1,53 @@
+<!-- Renders what openDialog, confirm, toast and attempt show. The app has one. -->
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x'
+  import Button from './Button.svelte'
+  import FaultView from './FaultView.svelte'
+  import IconButton from './IconButton.svelte'
+  import { attempt, dismissToast, layers } from './overlays.svelte'
+</script>
+
+{#each layers.dialogs as dialog (dialog)}
+  <dialog.component {...dialog.props} />
+{/each}
+
+<div class="toasts" aria-live="polite">
+  {#each layers.toasts as toast (toast)}
+    {@const { action, problem } = toast}
+    <div class="toast">
+      {#if toast.failed}
+        <FaultView fault={problem}>
+          <IconButton small icon={X} label="Dismiss" onclick={() => dismissToast(toast)} />
+        </FaultView>
+      {:else}
+        <div class="row">
+          <span class="wrap">{problem.message}</span>
+          {#if action}
+            <Button small onclick={() => (dismissToast(toast), attempt(action.run))}>{action.label}</Button>
+          {/if}
+        </div>
+      {/if}
+    </div>
+  {/each}
+</div>
+
+<style>
+  .toasts {
+    position: fixed;
+    right: 16px;
+    bottom: 16px;
+    z-index: 30;
+    display: flex;
+    flex-direction: column;
+    align-items: flex-end;
+    gap: 8px;
+    max-width: 480px;
+  }
+  .toast {
+    border-radius: 8px;
+    background: var(--bg-raised);
+    box-shadow: var(--shadow-popover);
+    animation: appear 0.12s ease-out;
+  }
+  .row { gap: 12px; padding: 8px 12px; }
+</style>

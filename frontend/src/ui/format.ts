@@ -1,0 +1,38 @@
+const byteUnits = ['B', 'KB', 'MB', 'GB', 'TB']
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), byteUnits.length - 1)
+  const size = bytes / 1024 ** power
+  return `${Number(size.toFixed(size < 10 ? 1 : 0))} ${byteUnits[power]}`
+}
+
+export function formatMillis(millis: number): string {
+  if (millis < 1000) return `${Math.round(millis)} ms`
+  if (millis < 60_000) return `${(millis / 1000).toFixed(1)} s`
+  return `${Math.floor(millis / 60_000)} min ${Math.floor((millis % 60_000) / 1000)} s`
+}
+
+const relative = new Intl.RelativeTimeFormat('en')
+const spans = [
+  ['year', 31_536_000],
+  ['month', 2_592_000],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const
+
+/** "3 days ago" or "in 2 hours". */
+export function formatRelative(time: string, now = Date.now()): string {
+  const seconds = (Date.parse(time) - now) / 1000
+  const span = spans.find(([, length]) => Math.abs(seconds) >= length)
+  return span ? relative.format(Math.round(seconds / span[1]), span[0]) : 'just now'
+}
+
+export function formatTime(time: string): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+}
+
+/** "1 file" or "2,000 files". */
+export function count(n: number, one: string, many = `${one}s`): string {
+  return `${n.toLocaleString('en')} ${n === 1 ? one : many}`
+}
