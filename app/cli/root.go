@@ -34,7 +34,7 @@ func newRoot(a *app) *cobra.Command {
 	addGroup(root, "Getting in")
 	addGroup(root, "Getting work out")
 	addGroup(root, "Repositories")
-	addGroup(root, "Set-up")
+	addGroup(root, "Set-up", newServe(a))
 	return root
 }
 
