@@ -124,6 +124,9 @@ var Root = sync.OnceValues(func() (string, error) {
 	return goCommand(startDir, nil, "list", "-m", "-f", "{{.Dir}}")
 })
 
+// GoRoot returns the Go installation's folder, a real source tree that every developer has.
+func GoRoot() (string, error) { return goCommand(startDir, nil, "env", "GOROOT") }
+
 // Build builds one of the module's programs with extra variables, and returns
 // its path. The path is stable, so that an unchanged program is not linked again.
 func Build(pkg string, env ...string) (string, error) {

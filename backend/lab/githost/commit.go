@@ -77,6 +77,11 @@ func Tree(prefix, dir string) Change {
 	})
 }
 
+// Subtree puts a tree that the repository has, by its id, at path.
+func Subtree(path, id string) Change {
+	return change(func(d *draft) { fmt.Fprintf(&d.commands, "M 040000 %s %s\n", id, strconv.Quote(path)) })
+}
+
 // draft is a commit being written in git fast-import's language.
 type draft struct {
 	repo     *Repo
