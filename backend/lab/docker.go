@@ -3,6 +3,7 @@ package lab
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,8 +48,7 @@ func listArgs(kind, label string) []string {
 		return []string{kind, "ls", "--all", "--filter", "label=" + label, "--format", "{{.Names}}"}
 	case "image":
 		// Homes share an image's content, and each has its own tag for it.
-		_, id, _ := strings.Cut(label, "=")
-		return []string{kind, "ls", "--filter", "reference=pinbox.invalid/*:*-" + id, "--format", "{{.Repository}}:{{.Tag}}"}
+		return []string{kind, "ls", "--filter", "reference=pinbox.invalid/*:*-" + homeID(label), "--format", "{{.Repository}}:{{.Tag}}"}
 	}
 	return []string{kind, "ls", "--filter", "label=" + label, "--format", "{{.Name}}"}
 }
@@ -56,20 +56,36 @@ func listArgs(kind, label string) []string {
 // startDocker is found before any test changes PATH.
 var startDocker, _ = exec.LookPath("docker")
 
-// RemoveDockerObjects removes what one home has on the engine that this process
-// started with. A world does it for its own Label when it ends.
-func (w *World) RemoveDockerObjects(label string) {
-	docker := func(args ...string) []string {
-		cmd := exec.Command(startDocker, args...)
-		cmd.Env, cmd.Dir = startEnv, os.TempDir()
-		out, _ := cmd.Output() // Pinbox may be removing the same thing.
-		return strings.Fields(string(out))
+// tidy runs docker on the engine that this process started with, and returns the words that it prints.
+func tidy(args ...string) []string {
+	cmd := exec.Command(startDocker, args...)
+	cmd.Env, cmd.Dir = startEnv, "/"
+	out, _ := cmd.Output() // Pinbox may be removing the same thing.
+	return strings.Fields(string(out))
+}
+
+// RemoveDockerObjects removes what the home with this label has on the lab's engine. A world does it when it ends.
+func RemoveDockerObjects(label string) {
+	flags := map[string][]string{"container": {"--force", "--volumes"}}
+	if engine.InPrivateLab() {
+		flags["image"] = []string{"--no-prune"} // Another world's build may be using the layers.
 	}
-	// The image's layers stay as the build cache of the next world.
-	flags := map[string][]string{"container": {"--force", "--volumes"}, "image": {"--no-prune"}}
 	for _, kind := range dockerKinds {
-		if names := docker(listArgs(kind, label)...); len(names) > 0 {
-			docker(slices.Concat([]string{kind, "rm"}, flags[kind], names)...)
+		if names := tidy(listArgs(kind, label)...); len(names) > 0 {
+			tidy(slices.Concat([]string{kind, "rm"}, flags[kind], names)...)
 		}
 	}
 }
+
+// KeeperLabel stands for the home under whose name a lab keeps base images, so that the next world builds none.
+func KeeperLabel(labDir string) string { return "pinbox.home=" + filepath.Base(labDir) }
+
+func keepBaseImage(label string) {
+	for _, tag := range tidy(listArgs("image", label)...) {
+		if strings.HasPrefix(tag, "pinbox.invalid/base:") {
+			tidy("tag", tag, strings.TrimSuffix(tag, homeID(label))+homeID(KeeperLabel(engine.LabDir)))
+		}
+	}
+}
+
+func homeID(label string) string { return strings.TrimPrefix(label, "pinbox.home=") }

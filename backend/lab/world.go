@@ -1,6 +1,6 @@
 // Package lab gives a test a world of its own on a real Docker engine: a
-// Pinbox home, a user's home, a signed-in gh, a CA and a private git host.
-// Worlds share only the engine, so their tests can run in parallel.
+// Pinbox home, a user's home, a signed-in gh and a private git host.
+// Worlds share only the engine and the CA, so their tests can run in parallel.
 //
 //	w := lab.New(t)
 //	commit := w.Host.Repo("acme/app").Commit("main", githost.Files{"README": "hello"})
@@ -55,10 +55,10 @@ type World struct {
 }
 
 type settings struct {
-	hostName      string
-	proxied       bool
-	proxyPassword string
-	engine        *engine.Options
+	hostName       string
+	proxied, ownCA bool
+	proxyPassword  string
+	engine         *engine.Options
 }
 
 // Option changes a new world.
@@ -72,6 +72,10 @@ func Named(host string) Option { return func(s *settings) { s.hostName, s.proxie
 func Proxied(password string) Option {
 	return func(s *settings) { s.proxied, s.proxyPassword = true, password }
 }
+
+// OwnCA gives the world a CA that no other has. Worlds share one by default, because
+// Pinbox builds its base image anew for each set of CAs.
+func OwnCA() Option { return func(s *settings) { s.ownCA = true } }
 
 // OwnEngine gives the world a throw-away Docker engine, to stop, restart or prune.
 func OwnEngine() Option { return func(s *settings) { s.engine = &engine.Options{} } }
@@ -99,7 +103,7 @@ func New(t githost.T, options ...Option) *World {
 	w.check(err)
 	w.Label = "pinbox.home=" + folders.ID
 
-	w.Network = githost.NewNetwork(t, filepath.Join(root, "hosts"))
+	w.Network = githost.NewNetwork(t, filepath.Join(root, "hosts"), s.ownCA)
 	w.Host = w.AddHost(s.hostName)
 	w.Token = w.Host.Token
 	w.env = w.baseEnv()
@@ -115,7 +119,10 @@ func New(t githost.T, options ...Option) *World {
 	if s.engine != nil {
 		w.startEngine(*s.engine)
 	} else {
-		t.Cleanup(func() { w.RemoveDockerObjects(w.Label) })
+		t.Cleanup(func() { RemoveDockerObjects(w.Label) })
+		if !s.ownCA {
+			t.Cleanup(func() { keepBaseImage(w.Label) })
+		}
 	}
 	return w
 }

@@ -32,9 +32,15 @@ func StartLab(options Options) (*Engine, error) {
 	})
 }
 
+// InPrivateLab reports whether this process runs in a lab with an engine of its own.
+func InPrivateLab() bool {
+	_, err := os.Stat(filepath.Join(LabDir, "netns"))
+	return err == nil
+}
+
 // StartBeside starts a further engine from inside a lab. Its containers reach the lab's hosts.
 func StartBeside(options Options) (*Engine, error) {
-	if os.Getenv(EnvLab) == "" {
+	if !InPrivateLab() {
 		return nil, errors.New("a throw-away engine needs a private lab, which needs Linux and root")
 	}
 	return start(options, (*Engine).linkToLab)

@@ -21,8 +21,11 @@ const stateRoot = "/var/tmp"
 // range is reserved for benchmarks, so it names no real machine.
 const HostPrefix = "198.18."
 
-// EnvLab is set for a command that runs in a lab, to the engine's folder.
+// EnvLab is set for a command that runs in a lab, to the lab's folder.
 const EnvLab = "PINBOX_LAB"
+
+// LabDir is the folder of the lab that this process runs in, or empty.
+var LabDir = os.Getenv(EnvLab)
 
 // Engine is a private engine. All of its state is in Dir, so that one process
 // can start it and another use or remove it.

@@ -9,10 +9,16 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"net"
+	"os"
+	"path/filepath"
 	"time"
+
+	"github.com/gofrs/flock"
+
+	"pinbox/backend/lab/engine"
 )
 
-// authority signs the certificates of one network's hosts. Its key never leaves memory.
+// authority signs the certificates of a network's hosts.
 type authority struct {
 	cert *x509.Certificate
 	key  *ecdsa.PrivateKey
@@ -28,6 +34,22 @@ func newAuthority(t T) *authority {
 	cert, err := x509.ParseCertificate(der)
 	check(t, err)
 	return &authority{cert, key}
+}
+
+// labAuthority returns the CA that is kept in the lab's folder, making it the first time.
+func labAuthority(t T) *authority {
+	path := filepath.Join(engine.LabDir, "authority.pem")
+	lock := flock.New(path + ".lock")
+	check(t, lock.Lock())
+	defer lock.Close()
+	if pair, err := tls.LoadX509KeyPair(path, path); err == nil {
+		return &authority{pair.Leaf, pair.PrivateKey.(*ecdsa.PrivateKey)}
+	}
+	a := newAuthority(t)
+	key, err := x509.MarshalPKCS8PrivateKey(a.key)
+	check(t, err)
+	check(t, os.WriteFile(path, append(a.pem(), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
+	return a
 }
 
 func (a *authority) pem() []byte {
@@ -55,6 +77,6 @@ func certificate(name string) *x509.Certificate {
 	return &x509.Certificate{
 		Subject:   pkix.Name{CommonName: name},
 		NotBefore: time.Now().Add(-time.Hour),
-		NotAfter:  time.Now().AddDate(0, 1, 0),
+		NotAfter:  time.Now().AddDate(1, 0, 0),
 	}
 }

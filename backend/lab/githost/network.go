@@ -51,10 +51,18 @@ type Network struct {
 	routes sync.Map // "name:443" → the address of its listener
 }
 
-// NewNetwork keeps its CA certificate and its hosts' repositories in dir.
-func NewNetwork(t T, dir string) *Network {
+// NewNetwork keeps its CA certificate and its hosts' repositories in dir. Its CA is a new one, or else the lab's.
+func NewNetwork(t T, dir string, ownCA bool) *Network {
 	t.Helper()
-	n := &Network{CAFile: filepath.Join(dir, "ca.pem"), t: t, dir: dir, ca: newAuthority(t)}
+	if engine.LabDir == "" {
+		t.Fatalf("this needs the lab: go run ./backend/lab/cmd/lab run -- COMMAND (see docs/testing.md)")
+	}
+	n := &Network{CAFile: filepath.Join(dir, "ca.pem"), t: t, dir: dir}
+	if ownCA {
+		n.ca = newAuthority(t)
+	} else {
+		n.ca = labAuthority(t)
+	}
 	check(t, os.MkdirAll(dir, 0o755))
 	check(t, os.WriteFile(n.CAFile, n.ca.pem(), 0o644))
 	return n
@@ -89,9 +97,6 @@ func (n *Network) listen(port string) (net.Listener, string) {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		check(n.t, err)
 		return listener, randomAddress()
-	}
-	if os.Getenv(engine.EnvLab) == "" {
-		n.t.Fatalf("this needs the lab: go run ./backend/lab/cmd/lab run -- COMMAND (see docs/testing.md)")
 	}
 	for {
 		address := randomAddress()

@@ -100,7 +100,7 @@ func (b *bench) overlaid(args ...string) *exec.Cmd { return b.Command("pinbox", 
 func (b *bench) copying() cli {
 	folders, err := home.At(filepath.Join(b.Dir, "copying"))
 	b.check(err)
-	b.t.Cleanup(func() { b.RemoveDockerObjects("pinbox.home=" + folders.ID) })
+	b.t.Cleanup(func() { lab.RemoveDockerObjects("pinbox.home=" + folders.ID) })
 	return func(args ...string) *exec.Cmd {
 		cmd := b.overlaid(args...)
 		cmd.Env = append(cmd.Env, "PINBOX_HOME="+folders.Data, "PINBOX_WORKSPACES=copy")

@@ -46,9 +46,15 @@ func runAsGuest(argv []string, signals <-chan os.Signal) error {
 	if err := makeParent(parentImage); err != nil {
 		return err
 	}
+	dir, err := os.MkdirTemp("", "pinbox-lab-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	defer lab.RemoveDockerObjects(lab.KeeperLabel(dir))
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Env = append(os.Environ(), "DOCKER_HOST="+host, "DOCKER_CONTEXT=", "PINBOX_BASE_IMAGE="+parentImage,
-		relay.EnvImage+"="+relayImage, relay.EnvAddress+"="+address)
+		engine.EnvLab+"="+dir, relay.EnvImage+"="+relayImage, relay.EnvAddress+"="+address)
 	return foreground(cmd, signals)
 }
 
