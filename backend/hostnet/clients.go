@@ -2,8 +2,10 @@ package hostnet
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
@@ -14,6 +16,9 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 )
+
+// ErrProxyRefused is Transport's error when the proxy will not connect it to a host.
+var ErrProxyRefused = errors.New("the proxy refused the connection")
 
 // Transport returns an HTTP transport that uses the host's proxy and CAs as they are now.
 func Transport() *http.Transport {
@@ -32,7 +37,13 @@ func Transport() *http.Transport {
 	}
 	choose := config.ProxyFunc()
 	return &http.Transport{
-		Proxy:                 func(request *http.Request) (*url.URL, error) { return choose(request.URL) },
+		Proxy: func(request *http.Request) (*url.URL, error) { return choose(request.URL) },
+		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+			if response.StatusCode != http.StatusOK {
+				return ErrProxyRefused
+			}
+			return nil
+		},
 		DialContext:           (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
 		TLSClientConfig:       &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12},
 		ForceAttemptHTTP2:     true,

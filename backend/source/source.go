@@ -13,6 +13,8 @@ type Repo struct {
 	Host string `json:"host"`
 	// Path is "owner/name" with no ".git", or a local clone's absolute path.
 	Path string `json:"path"`
+	// NoSuffix says that the host serves the repository only without ".git".
+	NoSuffix bool `json:"no_suffix,omitempty"`
 }
 
 // IsLocal reports whether the repository is a clone on this machine.
@@ -23,7 +25,11 @@ func (r Repo) URL() string {
 	if r.IsLocal() {
 		return r.Path
 	}
-	return "https://" + r.Host + "/" + r.Path + ".git"
+	address := "https://" + r.Host + "/" + strings.ReplaceAll(r.Path, " ", "%20")
+	if r.NoSuffix {
+		return address
+	}
+	return address + ".git"
 }
 
 // Key is the same for every spelling of one repository.
@@ -32,6 +38,12 @@ func (r Repo) Key() string {
 		return r.Path
 	}
 	return strings.ToLower(r.Host + "/" + r.Path)
+}
+
+// Owner is the first part of the path: the user, organisation or top group.
+func (r Repo) Owner() string {
+	owner, _, _ := strings.Cut(r.Path, "/")
+	return owner
 }
 
 // Name is the last part of the path.
