@@ -6,5 +6,8 @@ import "slices"
 func Operations() []Operation {
 	return slices.Concat(
 		settingsOperations(),
+		profileOperations(),
+		configFileOperations(),
+		secretOperations(),
 	)
 }

@@ -8,7 +8,9 @@ import (
 	"pinbox/backend/docker"
 	"pinbox/backend/home"
 	"pinbox/backend/lock"
+	"pinbox/backend/profile"
 	"pinbox/backend/store"
+	"pinbox/backend/vault"
 )
 
 // Version is set by the build.
@@ -20,6 +22,9 @@ type Service struct {
 	locks   lock.Dir
 	store   *store.Store
 	engine  *docker.Engine
+
+	profiles *profile.Registry
+	vault    *vault.Vault
 }
 
 // Open opens the installation in folders. It starts no program and contacts nothing, because every
@@ -30,6 +35,7 @@ func Open(ctx context.Context, folders home.Folders) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{folders: folders, locks: lock.In(folders), store: db, engine: docker.New(folders.ID)}
+	s.profiles, s.vault = profile.NewRegistry(db, folders), vault.New(db, folders)
 	return s, nil
 }
 

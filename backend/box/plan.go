@@ -19,6 +19,8 @@ type Plan struct {
 	SetupCommand string `json:"setup_command,omitempty"`
 	// StartBranch says that work begins on a branch at the pin, named after the sandbox.
 	StartBranch bool `json:"start_branch,omitempty"`
+	// Finish is what a push does by default.
+	Finish Finish `json:"finish,omitempty"`
 
 	Devcontainer bool `json:"devcontainer,omitempty"`
 	SkipLFS      bool `json:"skip_lfs,omitempty"`
@@ -29,6 +31,17 @@ type Plan struct {
 	CPUs           float64 `json:"cpus,omitempty"`
 	MemoryBytes    int64   `json:"memory_bytes,omitempty"`
 }
+
+// Finish is how a workflow's work ends.
+type Finish string
+
+// The ways to finish.
+const (
+	FinishPush        Finish = "push"
+	FinishPullRequest Finish = "pull_request"
+	// FinishPeerReview is a pull request that asks for reviewers.
+	FinishPeerReview Finish = "peer_review"
+)
 
 // Layer is a Dockerfile fragment, read when an image is needed.
 type Layer struct {
