@@ -33,8 +33,8 @@ func newRoot(a *app) *cobra.Command {
 	addGroup(root, "Sandboxes")
 	addGroup(root, "Getting in")
 	addGroup(root, "Getting work out")
-	addGroup(root, "Repositories")
-	addGroup(root, "Set-up", newServe(a))
+	addGroup(root, "Repositories", newBrowse(a), newBranches(a))
+	addGroup(root, "Set-up", newDoctor(a), newServe(a))
 	return root
 }
 

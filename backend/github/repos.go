@@ -165,7 +165,7 @@ func each[From, To any](items []From, convert func(From) To) []To {
 // Login returns the account that gh's token for host belongs to, which shows that the host accepts it.
 func Login(ctx context.Context, host string) (string, error) {
 	var reply userReply
-	err := call(ctx, source.Discovery, source.Repo{Host: host}, func(s *session) error {
+	err := call(ctx, source.SetUp, source.Repo{Host: host}, func(s *session) error {
 		_, err := s.get(ctx, "user", &reply)
 		return err
 	})

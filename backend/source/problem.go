@@ -18,6 +18,7 @@ const (
 	Checkout    Stage = "Cannot fetch"
 	Push        Stage = "Cannot push to"
 	PullRequest Stage = "Cannot open a pull request in"
+	SetUp       Stage = "Cannot use"
 )
 
 // Problem is why a host could not be used. It is the fault's code.
