@@ -19,13 +19,10 @@ type Build struct {
 	Context    io.Reader
 	Dockerfile string
 	Tag        string
-	Target     string
 	Args       map[string]string
-	Labels     map[string]string
 	// Network is "", NoNetwork or "host".
 	Network    string
 	ExtraHosts []string
-	Platform   string
 	NoCache    bool
 	Log        io.Writer
 }
@@ -48,8 +45,8 @@ func (e *Engine) Build(ctx context.Context, b Build) error {
 		return err
 	}
 	options := build.ImageBuildOptions{
-		Dockerfile: b.Dockerfile, Tags: []string{b.Tag}, Target: b.Target, Labels: b.Labels, BuildArgs: map[string]*string{},
-		NetworkMode: b.Network, ExtraHosts: b.ExtraHosts, Platform: b.Platform, NoCache: b.NoCache,
+		Dockerfile: b.Dockerfile, Tags: []string{b.Tag}, BuildArgs: map[string]*string{},
+		NetworkMode: b.Network, ExtraHosts: b.ExtraHosts, NoCache: b.NoCache,
 		Remove: true, ForceRemove: true, Version: build.BuilderBuildKit,
 	}
 	if c.podman {

@@ -15,8 +15,10 @@ type Image struct {
 	Env     []string
 	Labels  map[string]string
 	Command []string
-	// Names are its tags and digests.
-	Names   []string
+	// OnBuild are the instructions that run in any build on top of it.
+	OnBuild []string
+	// Platform is like "linux/amd64".
+	Platform string
 }
 
 // Image returns the image with this name or id, and whether there is one.
@@ -29,9 +31,9 @@ func (e *Engine) Image(ctx context.Context, name string) (Image, bool, error) {
 	if err != nil {
 		return Image{}, false, e.explainRemoval(err)
 	}
-	result := Image{ID: found.ID, Names: slices.Concat(found.RepoTags, found.RepoDigests)}
+	result := Image{ID: found.ID, Platform: found.Os + "/" + found.Architecture}
 	if config := found.Config; config != nil {
-		result.User, result.Env, result.Labels = config.User, config.Env, config.Labels
+		result.User, result.Env, result.Labels, result.OnBuild = config.User, config.Env, config.Labels, config.OnBuild
 		result.Command = slices.Concat(config.Entrypoint, config.Cmd)
 	}
 	return result, true, nil

@@ -53,7 +53,7 @@ func readMessages(stream io.ReadCloser, each func(message)) error {
 }
 
 // Pull downloads an image with the user's registry login, and writes its progress to log.
-func (e *Engine) Pull(ctx context.Context, name string, log io.Writer) error {
+func (e *Engine) Pull(ctx context.Context, name, platform string, log io.Writer) error {
 	c, err := e.connect(ctx)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (e *Engine) Pull(ctx context.Context, name string, log io.Writer) error {
 		return err
 	}
 	fmt.Fprintf(log, "Pulling %s\n", name)
-	stream, err := c.ImagePull(ctx, named.String(), image.PullOptions{RegistryAuth: auth})
+	stream, err := c.ImagePull(ctx, named.String(), image.PullOptions{RegistryAuth: auth, Platform: platform})
 	if err == nil {
 		err = readMessages(stream, pullProgress(log))
 	}

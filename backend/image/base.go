@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"pinbox/backend/hostnet"
+	"pinbox/backend/image/dockerfile"
 )
 
 const defaultParent = "debian:trixie-slim"
@@ -34,10 +35,10 @@ var embeddedFiles = sync.OnceValue(func() Files {
 
 // Base returns Pinbox's own image, which couriers and helpers always use, building it if needed.
 func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
-	parent := cmp.Or(os.Getenv("PINBOX_BASE_IMAGE"), defaultParent)
+	parent := dockerfile.Parent{Name: cmp.Or(os.Getenv("PINBOX_BASE_IMAGE"), defaultParent)}
 	// The user's own parent may change under its name. Debian's is not needed again once built upon.
-	version := parent
-	if parent != defaultParent {
+	version := parent.Name
+	if parent.Name != defaultParent {
 		found, err := b.Pulled(ctx, parent, log)
 		if err != nil {
 			return Image{}, err
@@ -49,10 +50,14 @@ func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
 		if _, err := b.Pulled(ctx, parent, log); err != nil {
 			return err
 		}
+		file, err := dockerfile.Parse(embeddedFiles()["recipes/base.Dockerfile"])
+		if err != nil {
+			return err
+		}
 		files := Files{"host-ca.crt": string(authorities)}
 		return b.Build(ctx, tag, Recipe{
 			Name: "Pinbox's base image", Remedy: "Check Docker's network and proxy settings, or set PINBOX_BASE_IMAGE to an image that has the packages.",
-			Dockerfile: embeddedFiles()["recipes/base.Dockerfile"], Args: map[string]string{"PARENT": parent},
+			Dockerfile: file, Args: map[string]string{"PARENT": parent.Name},
 			Context: Join(embeddedFiles().Write, files.Write), Trusted: true,
 		}, log)
 	})

@@ -7,32 +7,38 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
 	"pinbox/backend/docker"
 	"pinbox/backend/fault"
 	"pinbox/backend/hostnet"
+	"pinbox/backend/image/dockerfile"
 	"pinbox/backend/plain"
 )
 
 // CodeBuildFailed is the code of a build that ran and failed.
 const CodeBuildFailed = "build_failed"
 
-const dockerfileName = ".pinbox.Dockerfile"
+const (
+	dockerfileName = ".pinbox.Dockerfile"
+	// docker23 is the first API version whose builder knows here-documents.
+	docker23 = "1.42"
+)
 
 // Recipe is one build.
 type Recipe struct {
 	// Name is what a failure calls it, and Remedy what it advises.
 	Name, Remedy string
-	Dockerfile   string
+	Dockerfile   *dockerfile.File
 	// Context may be nil.
 	Context Contents
 	Args    map[string]string
 	// Trusted says that Pinbox or the user wrote it, so it may use the host's network to reach a
 	// proxy on the host's loopback.
 	Trusted bool
-	// Options are the build's target, network and the like.
+	// Options are the build's network and the like.
 	Options docker.Build
 }
 
@@ -58,36 +64,54 @@ func Join(parts ...Contents) Contents {
 type Files map[string]string
 
 // Write is the Contents of the files.
-func (f Files) Write(archive *tar.Writer) error {
-	for _, path := range slices.Sorted(maps.Keys(f)) {
-		if err := archive.WriteHeader(&tar.Header{Name: path, Mode: 0o755, Size: int64(len(f[path]))}); err != nil {
-			return err
+func (f Files) Write(archive *tar.Writer) error { return f.write(0o755)(archive) }
+
+func (f Files) write(mode int64) Contents {
+	return func(archive *tar.Writer) error {
+		for _, path := range slices.Sorted(maps.Keys(f)) {
+			if err := archive.WriteHeader(&tar.Header{Name: path, Mode: mode, Size: int64(len(f[path]))}); err != nil {
+				return err
+			}
+			if _, err := io.WriteString(archive, f[path]); err != nil {
+				return err
+			}
 		}
-		if _, err := io.WriteString(archive, f[path]); err != nil {
-			return err
-		}
+		return nil
 	}
-	return nil
 }
 
 // Pulled returns an image, pulling it if the engine lacks it.
-func (b *Builder) Pulled(ctx context.Context, name string, log io.Writer) (docker.Image, error) {
-	if found, ok, err := b.engine.Image(ctx, name); ok || err != nil {
-		return found, err
+func (b *Builder) Pulled(ctx context.Context, parent dockerfile.Parent, log io.Writer) (Image, error) {
+	pulled, ok, err := b.Present(ctx, parent)
+	if ok || err != nil {
+		return pulled, err
 	}
-	if err := b.engine.Pull(ctx, name, log); err != nil {
-		return docker.Image{}, err
+	if err := b.engine.Pull(ctx, parent.Name, parent.Platform, log); err != nil {
+		return Image{}, err
 	}
-	found, _, err := b.engine.Image(ctx, name)
-	return found, err
+	pulled, _, err = b.Present(ctx, parent)
+	return pulled, err
+}
+
+// Present returns an image, and whether the engine has it.
+func (b *Builder) Present(ctx context.Context, parent dockerfile.Parent) (Image, bool, error) {
+	found, ok, err := b.engine.Image(ctx, parent.Name)
+	return Image{Image: found, Tag: parent.Name}, ok && (parent.Platform == "" || strings.HasPrefix(parent.Platform, found.Platform)), err
 }
 
 // Build builds a recipe whose parent images are present, with the host's proxy but not its password.
 func (b *Builder) Build(ctx context.Context, tag string, recipe Recipe, log io.Writer) error {
 	fmt.Fprintf(log, "Building %s\n", recipe.Name)
+	heredocs, err := b.fit(ctx, recipe)
+	if err != nil {
+		return err
+	}
 	build := recipe.Options
 	build.Tag, build.Dockerfile, build.Log, build.Args = tag, dockerfileName, log, map[string]string{}
 	proxy := hostnet.HostProxy()
+	if runtime.GOOS != "linux" { // The engine is in a virtual machine.
+		proxy = proxy.Via("host.docker.internal")
+	}
 	if proxy.OnLoopback() && recipe.Trusted && build.Network == "" {
 		build.Network = "host"
 	}
@@ -103,12 +127,12 @@ func (b *Builder) Build(ctx context.Context, tag string, recipe Recipe, log io.W
 	packed := make(chan error, 1)
 	go func() {
 		archive := tar.NewWriter(writer)
-		err := Join(recipe.Context, Files{dockerfileName: recipe.Dockerfile}.Write, (*tar.Writer).Close)(archive)
+		err := Join(recipe.Context, heredocs.write(0o644), Files{dockerfileName: recipe.Dockerfile.String()}.Write, (*tar.Writer).Close)(archive)
 		writer.CloseWithError(err)
 		packed <- err
 	}()
 	build.Context = reader
-	err := b.engine.Build(ctx, build)
+	err = b.engine.Build(ctx, build)
 	_ = reader.Close()
 	if unpacked := <-packed; fault.Code(unpacked) != "" {
 		return unpacked
@@ -117,6 +141,19 @@ func (b *Builder) Build(ctx context.Context, tag string, recipe Recipe, log io.W
 		return buildFailed(recipe, failure)
 	}
 	return err
+}
+
+// fit rewrites what an older builder does not know, and returns the files that this adds to the context.
+func (b *Builder) fit(ctx context.Context, recipe Recipe) (Files, error) {
+	engine, err := b.engine.Identity(ctx)
+	if err != nil || !engine.Podman && engine.APIVersion >= docker23 {
+		return nil, err
+	}
+	files, err := recipe.Dockerfile.Downgrade()
+	if err != nil {
+		return nil, buildFailed(recipe, &docker.BuildError{Reason: err.Error()})
+	}
+	return files, nil
 }
 
 func buildFailed(recipe Recipe, failure *docker.BuildError) error {

@@ -21,9 +21,11 @@ const namespace = "pinbox.invalid/"
 
 // Image is one tier.
 type Image struct {
-	ID string
+	docker.Image
 	// Tag is the name that keeps it.
 	Tag string
+	// Foreign says that a repository chose what is in it, so even its /bin/sh is a stranger's.
+	Foreign bool
 }
 
 // Builder builds and removes one installation's images.
@@ -49,7 +51,7 @@ func (b *Builder) Ensure(ctx context.Context, kind, digest string, build func(ta
 	shared := namespace + kind + ":" + digest + "-"
 	tag := shared + b.engine.HomeID()
 	if found, ok, err := b.engine.Image(ctx, tag); ok || err != nil {
-		return Image{ID: found.ID, Tag: tag}, err
+		return Image{Image: found, Tag: tag}, err
 	}
 	release, err := b.locks.Exclusive(ctx, "image-"+digest)
 	if err != nil {
@@ -69,7 +71,7 @@ func (b *Builder) Ensure(ctx context.Context, kind, digest string, build func(ta
 	if err == nil && !ok {
 		err = fault.New(fault.Failed, "image_vanished", "The image was removed as soon as it was built.", "Try again.")
 	}
-	return Image{ID: found.ID, Tag: tag}, err
+	return Image{Image: found, Tag: tag}, err
 }
 
 // Prune removes this installation's tags other than keep, and returns how many. Images that a

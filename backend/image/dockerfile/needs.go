@@ -1,0 +1,252 @@
+package dockerfile
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/moby/buildkit/frontend/dockerfile/command"
+	"github.com/moby/buildkit/frontend/dockerfile/shell"
+)
+
+// Needs is what a build takes from outside its Dockerfile.
+type Needs struct {
+	Images []Parent
+	// Sources are the patterns of the files that it reads from its context. "." is all of them.
+	Sources []string
+	// Reaches are the instructions that act through the engine's own network or with its privilege.
+	Reaches []string
+	// HostNetwork says that one of them asks for the host's network.
+	HostNetwork bool
+}
+
+// Parent is an image that a build uses.
+type Parent struct {
+	Name string
+	// Platform is empty for the engine's own.
+	Platform string
+}
+
+type stage struct {
+	name string
+	// instructions start with its FROM.
+	instructions []*instruction
+	needed       bool
+}
+
+type resolver struct {
+	lexer   *shell.Lex
+	globals map[string]string
+	stages  []*stage
+	needs   Needs
+}
+
+// Resolve returns what it takes to build target, or else the last stage. It drops what that build
+// does not use and spells each FROM out, so the file then needs no target.
+func (f *File) Resolve(target string, args map[string]string) (Needs, error) {
+	r := &resolver{lexer: shell.NewLex(f.escape), globals: map[string]string{}}
+	for _, machine := range []string{"TARGET", "BUILD"} {
+		r.globals[machine+"OS"], r.globals[machine+"ARCH"], r.globals[machine+"PLATFORM"] = "linux", runtime.GOARCH, NativePlatform
+	}
+	var kept []*instruction
+	for _, in := range f.instructions {
+		switch {
+		case in.keyword == command.From:
+			words := append(in.arguments(), "", "")
+			r.stages = append(r.stages, &stage{name: strings.ToLower(words[2]), instructions: []*instruction{in}})
+		case len(r.stages) > 0:
+			last := r.stages[len(r.stages)-1]
+			last.instructions = append(last.instructions, in)
+		case in.keyword == command.Arg:
+			r.declare(in, args)
+			kept = append(kept, in)
+		default:
+			return Needs{}, &Error{Line: in.StartLine, Reason: in.Value + " comes before the first FROM"}
+		}
+	}
+	last := len(r.stages) - 1
+	if target != "" {
+		last = r.stageNamed(target, len(r.stages))
+	}
+	if last < 0 {
+		return Needs{}, &Error{Line: 1, Reason: "there is no " + strings.TrimSuffix("FROM … AS "+target, " … AS ")}
+	}
+	r.stages = r.stages[:last+1]
+	if err := r.visit(last); err != nil {
+		return Needs{}, err
+	}
+	for _, s := range r.stages {
+		if !s.needed { // It keeps its place, because stages are also named by number.
+			s.instructions = s.instructions[:1]
+			s.instructions[0].text = "FROM scratch"
+		}
+		kept = append(kept, s.instructions...)
+	}
+	f.instructions = kept
+	return r.needs, nil
+}
+
+// NativePlatform is the platform of the images that a local engine runs without emulation.
+const NativePlatform = "linux/" + runtime.GOARCH
+
+func (r *resolver) declare(in *instruction, args map[string]string) {
+	for _, declaration := range in.arguments() {
+		name, fallback, hasFallback := strings.Cut(declaration, "=")
+		if value, given := args[name]; given {
+			r.globals[name] = value
+		} else if hasFallback {
+			r.globals[name] = r.expand(fallback)
+		}
+	}
+}
+
+func (r *resolver) expand(word string) string {
+	var env []string
+	for _, name := range slices.Sorted(maps.Keys(r.globals)) {
+		env = append(env, name+"="+r.globals[name])
+	}
+	expanded, _, _ := r.lexer.ProcessWord(word, shell.EnvsFromSlice(env))
+	return expanded
+}
+
+// stageNamed returns the index of the last stage of this name before the given one, or -1.
+func (r *resolver) stageNamed(name string, before int) int {
+	for i, s := range slices.Backward(r.stages[:before]) {
+		if s.name != "" && strings.EqualFold(s.name, name) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (r *resolver) visit(index int) error {
+	s := r.stages[index]
+	if s.needed {
+		return nil
+	}
+	s.needed = true
+	from := s.instructions[0]
+	words := from.arguments()
+	words[0] = r.expand(words[0])
+	platform := r.expand(from.flag("platform"))
+	if len(strings.Fields(words[0])) != 1 || strings.ContainsAny(platform, " \t\n") {
+		return &Error{Line: from.StartLine, Reason: "FROM names no image"}
+	}
+	from.Flags = nil
+	if platform == NativePlatform {
+		platform = ""
+	} else if platform != "" {
+		from.Flags = []string{"--platform=" + platform}
+	}
+	from.rewrite(words, false)
+	if err := r.use(Parent{Name: words[0], Platform: platform}, index); err != nil {
+		return err
+	}
+	for _, in := range s.instructions[1:] {
+		for _, name := range r.read(in) {
+			if err := r.use(Parent{Name: name}, len(r.stages)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *resolver) use(parent Parent, before int) error {
+	index, err := strconv.Atoi(parent.Name)
+	if err != nil || index < 0 || index >= before {
+		index = r.stageNamed(parent.Name, before)
+	}
+	if index >= 0 {
+		return r.visit(index)
+	}
+	if parent.Name != "scratch" && !slices.Contains(r.needs.Images, parent) {
+		r.needs.Images = append(r.needs.Images, parent)
+	}
+	return nil
+}
+
+// read notes what an instruction needs, and returns the stages and images that it names.
+func (r *resolver) read(in *instruction) (named []string) {
+	reaches := in.keyword == command.Onbuild
+	switch in.keyword {
+	case command.Copy, command.Add:
+		if from := in.flag("from"); from != "" {
+			return []string{from}
+		}
+		sources := in.arguments()
+		for _, source := range sources[:max(len(sources)-1, 0)] {
+			// The engine itself downloads a URL, and a variable may hold one.
+			reaches = reaches || in.keyword == command.Add && (strings.ContainsAny(source, "$:") || strings.HasSuffix(source, ".git"))
+			if !strings.HasPrefix(source, "<<") && !strings.Contains(source, "://") {
+				r.addSource(source)
+			}
+		}
+	case command.Run:
+		for _, flag := range in.Flags {
+			if mount := parseMount(flag); mount["from"] != "" {
+				named = append(named, mount["from"])
+			} else if mount != nil && !slices.Contains([]string{"cache", "tmpfs", "secret", "ssh"}, mount["type"]) {
+				r.addSource(cmp.Or(mount["source"], mount["src"], "."))
+			}
+		}
+		network := cmp.Or(in.flag("network"), "default")
+		r.needs.HostNetwork = r.needs.HostNetwork || network == "host"
+		reaches = network != "default" && network != "none" || cmp.Or(in.flag("security"), "sandbox") != "sandbox" || in.flag("device") != ""
+	}
+	if reaches {
+		r.needs.Reaches = append(r.needs.Reaches, in.Original)
+	}
+	return named
+}
+
+func (r *resolver) addSource(pattern string) {
+	if strings.ContainsAny(pattern, "$\"'\\`") { // Only the builder knows what this comes to.
+		pattern = "."
+	}
+	r.needs.Sources = append(r.needs.Sources, pattern)
+}
+
+// parseMount returns the settings of a --mount flag, and nil for any other flag.
+func parseMount(flag string) map[string]string {
+	list, ok := strings.CutPrefix(flag, "--mount=")
+	if !ok {
+		return nil
+	}
+	fields, _ := csv.NewReader(strings.NewReader(list)).Read()
+	settings := map[string]string{}
+	for _, field := range fields {
+		name, value, _ := strings.Cut(field, "=")
+		settings[strings.ToLower(name)] = value
+	}
+	return settings
+}
+
+// IsolateCaches keeps the file's cache mounts, and the layers built with them, from every build of
+// another scope, which must be a word of letters and digits.
+func (f *File) IsolateCaches(scope string) {
+	isolated := false
+	for _, in := range f.instructions {
+		for i, flag := range in.Flags {
+			mount := parseMount(flag)
+			if mount == nil || slices.Contains([]string{"", "bind", "tmpfs", "secret", "ssh"}, mount["type"]) {
+				continue
+			}
+			id := cmp.Or(mount["id"], mount["target"], mount["dst"], mount["destination"])
+			in.Flags[i] = fmt.Sprintf("%s,id=%s-%x", flag, scope, id)
+			in.rewrite(in.arguments(), in.Attributes["json"])
+			isolated = true
+		}
+	}
+	// BuildKit leaves a cache mount out of a layer's key, but not the variables.
+	for _, in := range f.instructions {
+		if isolated && in.keyword == command.From {
+			in.text = cmp.Or(in.text, in.Original) + "\nARG PINBOX_CACHE_" + scope + "=1"
+		}
+	}
+}
