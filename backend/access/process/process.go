@@ -50,6 +50,17 @@ type Terminal struct {
 	Resized <-chan Size
 }
 
+// Offer puts a size in a channel with room for one, in place of one that is still waiting.
+func Offer(resized chan Size, size Size) {
+	for {
+		select {
+		case resized <- size:
+			return
+		case <-resized:
+		}
+	}
+}
+
 // Run runs a command and returns its exit code. Cancelling ctx hangs up on its session, and so does
 // the death of this process.
 func (t Target) Run(ctx context.Context, c Command) (int, error) {

@@ -1,0 +1,46 @@
+package transfer
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"path"
+
+	"pinbox/backend/access/process"
+)
+
+// packScript follows a link that is itself the source. It exits with 1 if there is no source. A file
+// that changes while it is read makes tar do that too, which is no failure.
+const packScript = `[ -e "$1" ] || exit 1
+if [ -d "$1" ]; then cd "$1" && set -- .; else cd "${1%/*}/" && set -- --dereference "./${1##*/}"; fi || exit 2
+` + tarProgram + ` -cf - -b 512 --hard-dereference "$@" || [ $? = 1 ] || exit 2`
+
+// Out copies a file or folder of a sandbox to the host. It leaves out .git unless withGit is set,
+// because git on the host would run the hooks and programs named there.
+func Out(ctx context.Context, target process.Target, source, destination string, withGit bool) (Report, error) {
+	from := inSandbox(target, source)
+	name := ownName(source)
+	if source == "" { // The workspace as a whole, and not its contents.
+		name = path.Base(from)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	archive, packer := io.Pipe()
+	packed := make(chan error, 1)
+	go func() {
+		code, err := script(ctx, target, process.Streams{Stdout: packer}, 1, packScript, from)
+		if err == nil && code == 1 {
+			err = notFound(from, "in the sandbox")
+		}
+		packer.CloseWithError(err)
+		packed <- err
+	}()
+	report, err := extract(bufio.NewReaderSize(archive, bufferSize), name, destination, withGit)
+	if err == nil {
+		_, err = io.Copy(io.Discard, archive)
+	}
+	archive.Close()
+	cancel()
+	<-packed
+	return report, hostFault(err)
+}
