@@ -6,6 +6,9 @@ import "slices"
 func Operations() []Operation {
 	return slices.Concat(
 		settingsOperations(),
+		createOperations(),
+		sandboxOperations(),
+		cacheOperations(),
 		sourceOperations(),
 		profileOperations(),
 		configFileOperations(),

@@ -4,13 +4,20 @@ package api
 
 import (
 	"context"
+	"sync"
 
+	"pinbox/backend/checkout"
+	"pinbox/backend/courier"
 	"pinbox/backend/docker"
+	"pinbox/backend/driver"
 	"pinbox/backend/home"
+	"pinbox/backend/image"
 	"pinbox/backend/lock"
 	"pinbox/backend/profile"
+	"pinbox/backend/sandbox"
 	"pinbox/backend/store"
 	"pinbox/backend/vault"
+	"pinbox/backend/work"
 )
 
 // Version is set by the build.
@@ -25,6 +32,18 @@ type Service struct {
 
 	profiles *profile.Registry
 	vault    *vault.Vault
+
+	couriers   *courier.Dispatcher
+	cache      *checkout.Cache
+	driver     *driver.Driver
+	desk       *work.Desk
+	sandboxes  *sandbox.Manager
+	background *sandbox.Background
+
+	// resolved is the set of pins that this process has resolved with the user's access.
+	resolved sync.Map
+	// answers maps the id of a sandbox whose question is open to the channel that awaits the answer.
+	answers sync.Map
 }
 
 // Open opens the installation in folders. It starts no program and contacts nothing, because every
@@ -36,11 +55,21 @@ func Open(ctx context.Context, folders home.Folders) (*Service, error) {
 	}
 	s := &Service{folders: folders, locks: lock.In(folders), store: db, engine: docker.New(folders.ID)}
 	s.profiles, s.vault = profile.NewRegistry(db, folders), vault.New(db, folders)
+	images := image.New(s.engine, s.locks)
+	s.couriers = &courier.Dispatcher{Engine: s.engine, Images: images, Locks: s.locks}
+	s.cache = &checkout.Cache{Engine: s.engine, Images: images, Couriers: s.couriers, Credentials: s.credentials(), Store: db, Locks: s.locks}
+	s.driver = &driver.Driver{Docker: s.engine, Images: images, Cache: s.cache, Profiles: s.profiles, Store: db, Folders: folders}
+	s.desk = &work.Desk{Engine: s.engine, Helpers: s.driver}
+	s.background = sandbox.NewBackground()
+	s.sandboxes = &sandbox.Manager{Folders: folders, Store: db, Driver: s.driver, Planner: s.profiles, Auditor: s.desk, Background: s.background}
 	return s, nil
 }
 
 // Folders are the installation's folders.
 func (s *Service) Folders() home.Folders { return s.folders }
 
-// Close releases the service.
-func (s *Service) Close() error { return s.store.Close() }
+// Close releases the service. Sandboxes keep running, and a creation under way is left for Resume.
+func (s *Service) Close() error {
+	s.background.Suspend()
+	return s.store.Close()
+}

@@ -60,6 +60,7 @@ func (s *Service) ResolveSource(ctx context.Context, request ResolveRequest) (Re
 	if err != nil {
 		return Resolved{}, hintAtFolder(err, spec.Repo)
 	}
+	s.resolved.Store(pin, true)
 	return Resolved{Pin: pin, Profile: profile.ID, Warnings: sourceWarnings(ctx, spec, pin)}, nil
 }
 

@@ -42,3 +42,17 @@ func (a *app) report(command *cobra.Command, err error) int {
 	printProblem("error", failure.Message, failure.Details, failure.Remedy, failure.Command)
 	return exitCodes[failure.Kind]
 }
+
+// forEach goes on past a failure. It returns the last one, having printed those before it.
+func forEach(names []string, do func(name string) error) error {
+	var last error
+	for _, name := range names {
+		if err := do(name); err != nil {
+			if earlier := fault.From(last); earlier != nil {
+				printProblem("error", earlier.Message, earlier.Details, earlier.Remedy, earlier.Command)
+			}
+			last = err
+		}
+	}
+	return last
+}

@@ -30,11 +30,12 @@ func newRoot(a *app) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	addGroup(root, "Sandboxes")
+	addGroup(root, "Sandboxes", newCreate(a), newList(a), newInspect(a), newStart(a), newStop(a), newRetry(a), newLogs(a), newSetup(a),
+		newFork(a), newRebuild(a), newRemove(a), newRestore(a))
 	addGroup(root, "Getting in")
 	addGroup(root, "Getting work out")
 	addGroup(root, "Repositories", newBrowse(a), newBranches(a))
-	addGroup(root, "Set-up", newDoctor(a), newServe(a))
+	addGroup(root, "Set-up", newCache(a), newDoctor(a), newServe(a))
 	return root
 }
 

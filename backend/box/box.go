@@ -3,6 +3,7 @@
 package box
 
 import (
+	"fmt"
 	"time"
 
 	"pinbox/backend/fault"
@@ -96,6 +97,9 @@ type Owner struct {
 	UID int `json:"uid"`
 	GID int `json:"gid"`
 }
+
+// String is the owner as chown and Docker take it.
+func (o Owner) String() string { return fmt.Sprintf("%d:%d", o.UID, o.GID) }
 
 // DefaultOwner is the user of Pinbox's base image.
 var DefaultOwner = Owner{UID: 1000, GID: 1000}

@@ -12,8 +12,11 @@ import (
 	"pinbox/backend/box"
 )
 
-// NoNetwork is the Network of a container that can reach nothing.
-const NoNetwork = "none"
+// The networks that every engine has.
+const (
+	NoNetwork   = "none"
+	HostNetwork = "host"
+)
 
 // Spec describes a container.
 type Spec struct {
@@ -46,9 +49,11 @@ type Spec struct {
 
 // Container is one row of the engine's list.
 type Container struct {
-	ID      string
-	Labels  map[string]string
+	ID     string
+	Labels map[string]string
+	// Running is false for a paused container.
 	Running bool
+	Paused  bool
 }
 
 // CreateContainer creates a container and returns its id. The engine silently creates any volume
@@ -107,7 +112,7 @@ func (e *Engine) Containers(ctx context.Context, labels ...string) ([]Container,
 	list, err := c.ContainerList(ctx, container.ListOptions{All: true, Filters: e.ours(labels...)})
 	containers := make([]Container, len(list))
 	for i, row := range list {
-		containers[i] = Container{ID: row.ID, Labels: row.Labels, Running: row.State == container.StateRunning}
+		containers[i] = Container{ID: row.ID, Labels: row.Labels, Running: row.State == container.StateRunning, Paused: row.State == container.StatePaused}
 	}
 	return containers, e.explain(err)
 }
@@ -122,7 +127,7 @@ func (e *Engine) Container(ctx context.Context, name string) (Container, bool, e
 	if err != nil {
 		return Container{}, false, e.explainRemoval(err)
 	}
-	return Container{ID: found.ID, Labels: found.Config.Labels, Running: found.State.Running}, true, nil
+	return Container{ID: found.ID, Labels: found.Config.Labels, Running: found.State.Running && !found.State.Paused, Paused: found.State.Paused}, true, nil
 }
 
 // StopContainer stops a container, killing it after some seconds.

@@ -5,12 +5,13 @@ import (
 
 	cerrdefs "github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/network"
+
+	"pinbox/backend/lock"
 )
 
 // IsolatedNetwork returns a network on which the owner's container reaches the outside and no
 // other container, creating it if needed. The owner is a sandbox's id, or "courier".
-// Two processes must not call it at once: Docker before 25 would create two of one name.
-func (e *Engine) IsolatedNetwork(ctx context.Context, owner string) (string, error) {
+func (e *Engine) IsolatedNetwork(ctx context.Context, locks lock.Dir, owner string) (string, error) {
 	c, err := e.connect(ctx)
 	if err != nil {
 		return "", err
@@ -26,12 +27,29 @@ func (e *Engine) IsolatedNetwork(ctx context.Context, owner string) (string, err
 		options.Labels[LabelSandbox] = owner
 		options.Options = map[string]string{"isolate": "true"}
 	}
+	// Docker before 25 lets two callers each create a network of one name.
+	release, err := locks.Exclusive(ctx, "network")
+	if err != nil {
+		return "", err
+	}
+	defer release()
 	if _, err = c.NetworkInspect(ctx, name, network.InspectOptions{}); cerrdefs.IsNotFound(err) {
 		ctx, cancel := Cleanup(ctx)
 		defer cancel()
 		_, err = c.NetworkCreate(ctx, name, options)
 	}
 	return name, e.explain(err)
+}
+
+// Reconnect moves a stopped container to the network that now has this name, after the one that it
+// knew was pruned.
+func (e *Engine) Reconnect(ctx context.Context, id, name string) error {
+	c, err := e.connect(ctx)
+	if err != nil {
+		return err
+	}
+	_ = c.NetworkDisconnect(ctx, name, id, true)
+	return e.explain(c.NetworkConnect(ctx, name, id, nil))
 }
 
 // RemoveNetworks removes this installation's networks that have all these "name=value" labels.

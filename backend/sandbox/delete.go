@@ -29,7 +29,7 @@ type Deletion struct {
 // Delete deletes a sandbox. With unsaved work it refuses, or, if forced, keeps the whole sandbox
 // for KeepFor.
 func (m *Manager) Delete(ctx context.Context, name string, force bool) (Deletion, error) {
-	sandbox, err := m.Get(name)
+	sandbox, err := m.find(ctx, name)
 	if err != nil {
 		return Deletion{}, err
 	}

@@ -47,6 +47,23 @@ func (m *Manager) List(ctx context.Context) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
+	return m.list(ctx, slices.DeleteFunc(all, func(sandbox box.Sandbox) bool { return sandbox.Phase == box.Deleting }))
+}
+
+// Inspect returns one sandbox with its status.
+func (m *Manager) Inspect(ctx context.Context, name string) (Listed, error) {
+	sandbox, err := m.find(ctx, name)
+	if err != nil {
+		return Listed{}, err
+	}
+	listing, err := m.list(ctx, []box.Sandbox{sandbox})
+	if err != nil {
+		return Listed{}, err
+	}
+	return listing.Sandboxes[0], nil
+}
+
+func (m *Manager) list(ctx context.Context, all []box.Sandbox) (Listing, error) {
 	// Asked after the database, so that what a record calls ready is on the engine.
 	survey, engineErr := m.Driver.Survey(ctx)
 	if ctx.Err() != nil {
@@ -55,9 +72,6 @@ func (m *Manager) List(ctx context.Context) (Listing, error) {
 	engine, _ := m.Driver.Engine(ctx)
 	listing := Listing{EngineProblem: fault.From(engineErr)}
 	for _, sandbox := range all {
-		if sandbox.Phase == box.Deleting {
-			continue
-		}
 		listed := m.Describe(sandbox)
 		if listed.Status == Running {
 			listed.compare(survey, engine, listing.EngineProblem)

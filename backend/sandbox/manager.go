@@ -75,9 +75,22 @@ type Manager struct {
 // Get returns the sandbox with this name or id.
 func (m *Manager) Get(name string) (box.Sandbox, error) { return m.Store.Sandbox(name) }
 
+// find is Get that also looks on the engine, in case the database was lost.
+func (m *Manager) find(ctx context.Context, name string) (box.Sandbox, error) {
+	sandbox, err := m.Get(name)
+	if fault.Code(err) == store.CodeNoSandbox {
+		_ = m.Recover(ctx)
+		return m.Get(name)
+	}
+	return sandbox, err
+}
+
 // Ready returns the sandbox with this name or id, if it is ready for work.
 func (m *Manager) Ready(name string) (box.Sandbox, error) {
-	sandbox, err := m.Get(name)
+	return m.ready(m.Get(name))
+}
+
+func (m *Manager) ready(sandbox box.Sandbox, err error) (box.Sandbox, error) {
 	if err != nil || sandbox.Phase == box.Ready {
 		return sandbox, err
 	}
@@ -100,7 +113,7 @@ func (m *Manager) Lock(ctx context.Context, id string) (lock.Release, error) {
 
 // lockReady locks a ready sandbox and returns its record as it is once the lock is held.
 func (m *Manager) lockReady(ctx context.Context, name string) (box.Sandbox, lock.Release, error) {
-	sandbox, err := m.Ready(name)
+	sandbox, err := m.ready(m.find(ctx, name))
 	if err != nil {
 		return sandbox, nil, err
 	}

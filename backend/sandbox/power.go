@@ -6,7 +6,6 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
-	"pinbox/backend/store"
 )
 
 // startCommandsGrace is how long a shell waits for start commands, which may never end.
@@ -111,10 +110,7 @@ func (m *Manager) Stop(ctx context.Context, name string) error {
 // Shell says how to start a process in a sandbox, starting the sandbox if it is stopped. The env
 // file is read now, so an edit applies to the next process.
 func (m *Manager) Shell(ctx context.Context, name string) (box.Shell, error) {
-	sandbox, err := m.Ready(name)
-	if fault.Code(err) == store.CodeNoSandbox && m.Recover(ctx) == nil {
-		sandbox, err = m.Ready(name)
-	}
+	sandbox, err := m.ready(m.find(ctx, name))
 	if err != nil {
 		return box.Shell{}, err
 	}

@@ -51,7 +51,9 @@ func finished(sandbox box.Sandbox) bool {
 }
 
 // abandoned says that whatever the engine holds for the sandbox is the rest of a failed attempt.
-func abandoned(sandbox box.Sandbox) bool { return sandbox.Phase == box.Failed && sandbox.Workspace == nil }
+func abandoned(sandbox box.Sandbox) bool {
+	return sandbox.Phase == box.Failed && sandbox.Workspace == nil
+}
 
 func (m *Manager) tidy(ctx context.Context, sandbox box.Sandbox) error {
 	switch {

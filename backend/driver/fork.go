@@ -1,0 +1,127 @@
+package driver
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"pinbox/backend/box"
+	"pinbox/backend/checkout"
+	"pinbox/backend/docker"
+	"pinbox/backend/image"
+)
+
+//go:embed differences.pl
+var differencesScript string
+
+// copyScript takes the Perl above, and then pairs of folders to copy whole.
+const copyScript = `
+	tar=(tar --format=posix --numeric-owner --sparse --xattrs --warning=no-file-ignored --warning=no-timestamp)
+	cd /source
+	perl -e "$1" | "${tar[@]}" -c --null --no-recursion -T - | "${tar[@]}" -x -p -C /workspace
+	shift
+	while (($#)); do
+		cp -a "$1/." "$2"
+		shift 2
+	done`
+
+// Copy gives a fork its source's workspace, home folder and installed packages, as they are at one
+// moment. The two then share only snapshots.
+func (d *Driver) Copy(ctx context.Context, from, to box.Sandbox) (box.Sandbox, error) {
+	volumes, err := d.Docker.Volumes(ctx)
+	if err != nil {
+		return to, err
+	}
+	// This checks that the source is whole.
+	if _, err := d.Cache.Mounts(ctx, from, volumes, true); err != nil {
+		return to, err
+	}
+	workspace, runtime := *from.Workspace, *from.Runtime
+	workspace.Volume = d.Cache.WorkspaceName(to.ID, workspace.Owner)
+	to.Workspace, to.Runtime = &workspace, &runtime
+	if err := d.allocate(ctx, to, workspace); err != nil {
+		return to, err
+	}
+	// A commit made in the middle of the copy would arrive without its objects.
+	if source := d.containerName(from.ID); d.Docker.Pause(ctx, source) == nil {
+		defer func() {
+			ctx, cancel := docker.Cleanup(ctx)
+			defer cancel()
+			_ = d.Docker.Unpause(ctx, source)
+		}()
+	}
+	var saved image.Image
+	var group errgroup.Group
+	group.Go(func() error { return d.copyVolumes(ctx, from, to) })
+	group.Go(func() (err error) {
+		saved, err = d.saveInstalled(ctx, from, to.ID)
+		return err
+	})
+	err = group.Wait()
+	if saved.ID != "" {
+		runtime.Image, runtime.ImageTag = saved.ID, saved.Tag
+	}
+	return to, err
+}
+
+func (d *Driver) copyVolumes(ctx context.Context, from, to box.Sandbox) error {
+	targets, err := d.createOwnVolumes(ctx, to)
+	if err != nil {
+		return err
+	}
+	volumes, err := d.Docker.Volumes(ctx)
+	if err != nil {
+		return err
+	}
+	mounts, err := d.Cache.Mounts(ctx, to, volumes, false)
+	if err != nil {
+		return err
+	}
+	mounts = append(mounts,
+		box.Mount{Source: from.Workspace.Volume, Target: "/source", ReadOnly: true},
+		box.Mount{Source: checkout.FilesVolume(*from.Workspace), Target: "/changes", ReadOnly: true})
+	args := []string{differencesScript}
+	for i, own := range d.ownMounts(from) {
+		// A nested daemon's layers carry attributes that only a privileged container could copy.
+		if _, exists := volumes[own.Source]; exists && own.Target != dockerData {
+			source, target := fmt.Sprintf("/from/%d", i), fmt.Sprintf("/to/%d", i)
+			mounts = append(mounts, box.Mount{Source: own.Source, Target: source, ReadOnly: true}, box.Mount{Source: targets[i].Source, Target: target})
+			args = append(args, source, target)
+		}
+	}
+	_, err = d.Cache.AsRoot(ctx, mounts, copyScript, args...)
+	return err
+}
+
+// saveInstalled makes an image of the source's container, if anything was installed in it.
+func (d *Driver) saveInstalled(ctx context.Context, from box.Sandbox, forkID string) (image.Image, error) {
+	if installed, err := d.Installed(ctx, from); err != nil || len(installed) == 0 {
+		return image.Image{}, err
+	}
+	return d.Images.Ensure(ctx, "fork", image.Digest(forkID, time.Now()), func(tag string) error {
+		return d.Docker.Commit(ctx, d.containerName(from.ID), tag)
+	})
+}
+
+// Installed lists the paths that changed outside the sandbox's volumes.
+func (d *Driver) Installed(ctx context.Context, sandbox box.Sandbox) ([]string, error) {
+	changes, err := d.Docker.Changes(ctx, d.containerName(sandbox.ID))
+	// Starting a container changes these by itself.
+	ignored := []string{"/.pinbox", "/run", "/var/run", "/sbin/docker-init", "/usr/sbin/docker-init", "/etc/mtab", box.WorkspaceDir}
+	for _, mount := range slices.Concat(d.ownMounts(sandbox), sandbox.Runtime.Access.Mounts) {
+		ignored = append(ignored, mount.Target)
+	}
+	parents := map[string]bool{"/etc": true, "/tmp": true}
+	for _, changed := range changes {
+		parents[path.Dir(changed)] = true
+	}
+	return slices.DeleteFunc(changes, func(changed string) bool {
+		return parents[changed] || slices.ContainsFunc(ignored, func(dir string) bool { return strings.HasPrefix(changed+"/", dir+"/") })
+	}), err
+}
