@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
 	"runtime"
 	"time"
 
@@ -54,21 +53,36 @@ func Transport() *http.Transport {
 	}
 }
 
-// GitSettings returns the configuration, as key=value, and the environment with which a git that
-// reads none of the user's configuration uses the host's proxy and CAs.
-func GitSettings() (config, env []string) {
+// GitCAs returns the configuration, as key=value, with which a git that reads none of the user's
+// own starts quickest. It trusts the one file that the user names, or else the system's store.
+// That is nearly always enough, and GitAllCAs is for when it is not.
+func GitCAs() (config []string) {
 	var file string
 	for _, name := range caVariables {
 		file = cmp.Or(file, os.Getenv(name))
 	}
-	switch {
-	case file != "":
+	if file != "" {
 		config = append(config, "http.sslCAInfo="+file)
-	case runtime.GOOS == "windows":
+	} else if runtime.GOOS == "windows" {
 		config = append(config, "http.sslBackend=schannel")
 	}
-	if dirs := filepath.SplitList(cmp.Or(os.Getenv("GIT_SSL_CAPATH"), os.Getenv("SSL_CERT_DIR"))); len(dirs) > 0 {
-		config = append(config, "http.sslCAPath="+dirs[0])
+	if runtime.GOOS == "linux" {
+		// GnuTLS would spend 40 ms on /etc/ssl/certs, which repeats the system's bundle.
+		config = append(config, "http.sslCAPath=/nonexistent")
 	}
-	return config, HostProxy().HostEnv()
+	return config
+}
+
+// GitAllCAs calls use with the configuration that makes git trust CABundle.
+func GitAllCAs(use func(config []string) error) error {
+	file, err := os.CreateTemp("", "pinbox-cas-*.pem")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(CABundle())
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return use([]string{"http.sslCAInfo=" + file.Name()})
 }

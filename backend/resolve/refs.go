@@ -114,6 +114,9 @@ func (l listing) choose(spec source.Spec, wanted [][]string) (source.Pin, error)
 }
 
 func (l listing) find(name string) string {
+	if name == head && l.headTarget != "" && l.find(l.headTarget) != "" {
+		name = l.headTarget // An old host names HEAD's branch and not its commit.
+	}
 	for _, ref := range l.all {
 		if ref.name == name {
 			return ref.commit
@@ -144,16 +147,29 @@ func (l listing) tipStarting(prefix string) (commit string) {
 	return commit
 }
 
-// addLine takes one line of `git ls-remote --symref` or `git show-ref --dereference`.
+// addLine takes "ID NAME", in the forms that show-ref, ls-refs and a remote helper's list print.
 func (l *listing) addLine(line string) {
 	fields := strings.FieldsFunc(line, func(r rune) bool { return r <= ' ' })
-	switch {
-	case len(fields) == 3 && fields[0] == "ref:" && fields[2] == head && source.CheckRef(fields[1]) == nil:
-		l.headTarget = fields[1]
-	case len(fields) != 2 || !source.IsCommit(fields[0]):
-	case len(l.all) > 0 && fields[1] == l.all[len(l.all)-1].name+"^{}":
-		l.all[len(l.all)-1].commit = fields[0]
+	if len(fields) < 2 {
+		return
+	}
+	added := ref{name: fields[1], object: fields[0], commit: fields[0]}
+	if target, ok := strings.CutPrefix(added.object, "@"); ok {
+		fields = append(fields, "symref-target:"+target)
+	}
+	for _, attribute := range fields[2:] {
+		switch key, value, _ := strings.Cut(attribute, ":"); {
+		case key == "peeled":
+			added.commit = value
+		case key == "symref-target" && added.name == head && strings.HasPrefix(value, heads) && source.CheckRef(value) == nil:
+			l.headTarget = value
+		}
+	}
+	switch last := len(l.all) - 1; {
+	case !source.IsCommit(added.commit):
+	case last >= 0 && added.name == l.all[last].name+"^{}":
+		l.all[last].commit = added.commit
 	default:
-		l.all = append(l.all, ref{name: fields[1], object: fields[0], commit: fields[0]})
+		l.all = append(l.all, added)
 	}
 }

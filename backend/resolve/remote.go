@@ -1,14 +1,12 @@
 package resolve
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
 	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"pinbox/backend/credential"
 	"pinbox/backend/fault"
@@ -19,11 +17,7 @@ import (
 	"pinbox/backend/source"
 )
 
-const (
-	maxRenames = 3
-	// listWait allows for a keyring's unlock prompt. git gives up on a silent host sooner.
-	listWait = 150 * time.Second
-)
+const maxRenames = 3
 
 // listRemote lists refs, following a rename on the same host. git follows no redirect, because it
 // would take the credential along.
@@ -60,10 +54,10 @@ func (r Resolver) listRemote(ctx context.Context, stage source.Stage, repo sourc
 
 // ask runs one git with the credential in grant.
 func ask(ctx context.Context, stage source.Stage, repo source.Repo, grant credential.Grant, prefixes []string) (refs listing, err error) {
-	scope := "https://" + repo.Host
+	scope, git := "https://"+repo.Host, query{stage: stage, repo: repo, prefixes: prefixes}
 	switch {
 	case grant.Lend == nil:
-		return listWithGit(ctx, stage, repo, prefixes, nil, nil)
+		return git.run(ctx)
 	case grant.Secret == "":
 		if err := github.Check(stage, repo); err != nil {
 			return listing{}, err
@@ -71,13 +65,15 @@ func ask(ctx context.Context, stage source.Stage, repo source.Repo, grant creden
 		gh, _ := hostcmd.FindGH()
 		// Only "get" reaches gh: each call of it takes longer than all the rest.
 		helper := `credential.` + scope + `.helper=!f() { test "$1" = get && exec "$PINBOX_GH" auth git-credential get; }; f`
-		return listWithGit(ctx, stage, repo, prefixes, []string{helper, "http.proactiveAuth=basic"}, []string{"PINBOX_GH=" + filepath.ToSlash(gh)})
+		git.config, git.env = []string{helper, "http.proactiveAuth=basic"}, []string{"PINBOX_GH=" + filepath.ToSlash(gh)}
+		return git.run(ctx)
 	}
 	// A header takes a token with any characters, which git's credential protocol does not.
 	err = grant.Lend(ctx, func(token secret.Token) error {
-		refs, err = listWithGit(ctx, stage, repo, prefixes, nil, []string{
+		git.env = []string{
 			"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=http." + scope + ".extraHeader", "GIT_CONFIG_VALUE_0=Authorization: " + basic(grant.User, token),
-		})
+		}
+		refs, err = git.run(ctx)
 		return err
 	})
 	if source.CredentialNeeded.In(err) {
@@ -90,38 +86,6 @@ func basic(user string, token secret.Token) string {
 	pair := slices.Concat([]byte(user+":"), token.Bytes())
 	defer clear(pair)
 	return "Basic " + base64.StdEncoding.EncodeToString(pair)
-}
-
-func listWithGit(ctx context.Context, stage source.Stage, repo source.Repo, prefixes, config, env []string) (listing, error) {
-	networkConfig, networkEnv := hostnet.GitSettings()
-	var args []string
-	for _, setting := range slices.Concat([]string{"credential.helper=", "http.followRedirects=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=30"}, config, networkConfig) {
-		args = append(args, "-c", setting)
-	}
-	waiting, cancel := context.WithTimeout(ctx, listWait)
-	defer cancel()
-	command, err := hostcmd.Git(waiting, append(args, "ls-remote", "--symref", repo.URL())...)
-	if err != nil {
-		return listing{}, stage.Fault(source.GitMissing, repo)
-	}
-	command.Env = slices.Concat(command.Env, networkEnv, env)
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	out, err := command.Output()
-	defer clear(stderr.Bytes())
-	switch {
-	case ctx.Err() != nil:
-		return listing{}, ctx.Err()
-	case waiting.Err() != nil:
-		return listing{}, stage.Fault(source.ConnectionLost, repo)
-	case err != nil:
-		return listing{}, Classify(stage, repo, stderr.Bytes())
-	}
-	refs := listing{repo: repo}
-	for line := range strings.Lines(string(out)) {
-		refs.addLine(line)
-	}
-	return refs, nil
 }
 
 // movedTo asks where repo redirects to. A host may tell only someone who can read the repository.

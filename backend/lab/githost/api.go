@@ -40,6 +40,7 @@ func (h *Host) routeAPI() {
 	h.api.HandleFunc("GET /user/repos", h.signedIn(h.listRepos))
 	h.repoRoute("GET", "", func(r *Repo, w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, r.json()) })
 	h.repoRoute("GET", "/branches", (*Repo).listBranches)
+	h.repoRoute("GET", "/commits/{ref}", (*Repo).getCommit)
 	h.repoRoute("GET", "/compare/{range...}", (*Repo).compare)
 	h.repoRoute("GET", "/pulls", (*Repo).listPulls)
 	h.repoRoute("POST", "/pulls", (*Repo).createPull)
@@ -122,6 +123,14 @@ func (r *Repo) listBranches(w http.ResponseWriter, req *http.Request) {
 		commit, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		return object{"name": name, "protected": false, "commit": object{"sha": commit, "url": r.apiURL() + "/commits/" + commit}}
 	})
+}
+
+func (r *Repo) getCommit(w http.ResponseWriter, req *http.Request) {
+	if id := r.Head(req.PathValue("ref")); id != "" {
+		reply(w, http.StatusOK, r.commitJSON(id))
+	} else {
+		apiError(w, http.StatusUnprocessableEntity, "No commit found for SHA: "+req.PathValue("ref"))
+	}
 }
 
 // replyPage sends one page of items, with GitHub's defaults, limit and Link header.
