@@ -27,6 +27,10 @@ const kindScript = `[ -d "$1" ] && exit 0; [ -e "$1" ] && exit 1; [ -d "${1%/*}/
 
 // In copies a file or folder of the host into a sandbox. Links inside a folder are copied as links.
 func In(ctx context.Context, target process.Target, source, destination string) (Report, error) {
+	source, err := onHost(source)
+	if err != nil {
+		return Report{}, err
+	}
 	resolved, err := filepath.EvalSymlinks(source)
 	if err != nil {
 		return Report{}, hostFault(err)

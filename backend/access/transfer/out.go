@@ -18,6 +18,10 @@ if [ -d "$1" ]; then cd "$1" && set -- .; else cd "${1%/*}/" && set -- --derefer
 // Out copies a file or folder of a sandbox to the host. It leaves out .git unless withGit is set,
 // because git on the host would run the hooks and programs named there.
 func Out(ctx context.Context, target process.Target, source, destination string, withGit bool) (Report, error) {
+	destination, err := onHost(destination)
+	if err != nil {
+		return Report{}, err
+	}
 	from := inSandbox(target, source)
 	name := ownName(source)
 	if source == "" { // The workspace as a whole, and not its contents.

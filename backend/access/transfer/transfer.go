@@ -10,7 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"pinbox/backend/access/process"
@@ -51,6 +53,18 @@ func inSandbox(target process.Target, name string) string {
 		return path.Clean(name)
 	}
 	return path.Join(box.WorkspaceDir, name)
+}
+
+// onHost gives ~ its meaning where no shell has.
+func onHost(name string) (string, error) {
+	if name == "" {
+		return "", fault.New(fault.Invalid, "path_missing", "The path on this computer is empty.", "Name a file or a folder.")
+	}
+	if !strings.HasPrefix(filepath.ToSlash(name)+"/", "~/") {
+		return name, nil
+	}
+	home, err := os.UserHomeDir()
+	return home + name[1:], err
 }
 
 // ownName is the name that a copy of source gets inside a folder, or "" for a folder's contents.

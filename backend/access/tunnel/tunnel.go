@@ -108,11 +108,8 @@ func over(ctx context.Context, relay func(context.Context, process.Streams) erro
 	return t
 }
 
-// Done is closed when the tunnel has ended. Err then says why.
-func (t *Tunnel) Done() <-chan struct{} { return t.done }
-
-// Err is why the tunnel ended.
-func (t *Tunnel) Err() error {
+// Wait returns when the tunnel has ended, and says why.
+func (t *Tunnel) Wait() error {
 	<-t.done
 	return t.err
 }
