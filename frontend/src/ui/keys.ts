@@ -1,5 +1,5 @@
 // Shortcuts are written as "Mod+Shift+N" or "g". Mod is ⌘ on a Mac and Ctrl elsewhere.
-const mac = navigator.platform.startsWith('Mac')
+export const mac = navigator.platform.startsWith('Mac')
 
 const shared = { Enter: '↵', Escape: 'Esc', ArrowUp: '↑', ArrowDown: '↓' }
 const symbols: Record<string, string> = mac
