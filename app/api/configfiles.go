@@ -2,7 +2,11 @@ package api
 
 import (
 	"context"
+	"path"
+	"slices"
 
+	"pinbox/backend/fault"
+	"pinbox/backend/image"
 	"pinbox/backend/profile"
 )
 
@@ -11,6 +15,7 @@ func configFileOperations() []Operation {
 		call("listConfigFiles", (*Service).ListConfigFiles),
 		call("createConfigFile", (*Service).CreateConfigFile),
 		call("openConfigFile", (*Service).OpenConfigFile),
+		call("copyStarterLayer", (*Service).CopyStarterLayer),
 	}
 }
 
@@ -41,6 +46,9 @@ type ConfigFile struct {
 func (s *Service) ListConfigFiles(context.Context, Empty) (ConfigFiles, error) {
 	files := s.profiles.Files
 	list := ConfigFiles{Dir: string(files), Secrets: files.List(profile.EnvFiles), Layers: files.List(profile.Layers), Hooks: files.List(profile.Hooks)}
+	for _, starter := range image.Starters() {
+		list.Starters = append(list.Starters, StarterLayer{Name: starter.Name, Title: starter.Title})
+	}
 	return list, nil
 }
 
@@ -53,4 +61,18 @@ func (s *Service) CreateConfigFile(_ context.Context, file ConfigFile) (ConfigFi
 // OpenConfigFile shows a file in the user's text editor.
 func (s *Service) OpenConfigFile(ctx context.Context, file ConfigFile) (Empty, error) {
 	return Empty{}, s.profiles.Files.Open(ctx, file.Folder, file.Name)
+}
+
+// CopyStarterLayer copies a starter into layers/. It leaves an edited copy alone.
+func (s *Service) CopyStarterLayer(_ context.Context, request StarterLayer) (ConfigFile, error) {
+	starters := image.Starters()
+	at := slices.IndexFunc(starters, func(starter image.Starter) bool {
+		return starter.Name == request.Name || starter.Name == request.Name+path.Ext(starter.Name)
+	})
+	if at < 0 {
+		return ConfigFile{}, fault.New(fault.NotFound, "starter_not_found", "There is no such starter layer.", "List them to see their names.").
+			WithCommand("pinbox repo starter")
+	}
+	name, err := s.profiles.Files.Create(profile.Layers, starters[at].Name, starters[at].Content)
+	return ConfigFile{Folder: profile.Layers, Name: name}, err
 }

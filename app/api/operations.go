@@ -13,5 +13,6 @@ func Operations() []Operation {
 		profileOperations(),
 		configFileOperations(),
 		secretOperations(),
+		agentTokenOperations(),
 	)
 }

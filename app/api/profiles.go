@@ -132,3 +132,8 @@ func (s *Service) GetImageLayer(_ context.Context, request ProfileID) (ImageLaye
 	content, err := s.profiles.Files.Text(profile.Layers, p.ImageLayerFile)
 	return ImageLayer{File: p.ImageLayerFile, Content: content}, err
 }
+
+// Quickstart registers the clone around dir, and says whether its profile is new.
+func (s *Service) Quickstart(ctx context.Context, dir, id string) (p profile.Profile, added bool, err error) {
+	return s.profiles.Quickstart(ctx, dir, id)
+}

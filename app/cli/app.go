@@ -55,3 +55,12 @@ func (a *app) withJSON(command *cobra.Command) *cobra.Command {
 	command.Flags().BoolVar(&a.json, "json", false, "print JSON")
 	return command
 }
+
+// tell prints a command's result as JSON, or else says how it went.
+func (a *app) tell(result any, format string, args ...any) error {
+	if a.json {
+		return printJSON(result)
+	}
+	say(format, args...)
+	return nil
+}

@@ -34,7 +34,7 @@ func newRoot(a *app) *cobra.Command {
 		newFork(a), newRebuild(a), newRemove(a), newRestore(a))
 	addGroup(root, "Getting in")
 	addGroup(root, "Getting work out")
-	addGroup(root, "Repositories", newBrowse(a), newBranches(a))
+	addGroup(root, "Repositories", newBrowse(a), newBranches(a), newRepo(a), newQuickstart(a), newSecret(a))
 	addGroup(root, "Set-up", newCache(a), newDoctor(a), newServe(a))
 	return root
 }

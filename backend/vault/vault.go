@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -50,14 +49,12 @@ func CheckName(name string) error {
 		return fault.New(fault.Invalid, "secret_name_invalid", "That is not a valid name for a secret.",
 			"Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.")
 	}
-	if slices.ContainsFunc(tokenPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) && len(name) > len(prefix)+19 }) {
+	if secret.LooksLikeToken(name) {
 		return fault.New(fault.Invalid, "secret_name_invalid", "That looks like a token, and a secret's name is not kept secret.",
 			"Choose a name such as work-gitlab, and give the token as the secret's value.")
 	}
 	return nil
 }
-
-var tokenPrefixes = []string{"ghp_", "gho_", "ghu_", "ghs_", "github_pat_", "glpat-"}
 
 // List returns the secrets in the order of their names. It needs no keyring.
 func (v *Vault) List() ([]Entry, error) { return v.entries.List() }
