@@ -14,5 +14,6 @@ func Operations() []Operation {
 		configFileOperations(),
 		secretOperations(),
 		agentTokenOperations(),
+		accessOperations(),
 	)
 }

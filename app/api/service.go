@@ -6,6 +6,7 @@ import (
 	"context"
 	"sync"
 
+	"pinbox/backend/access/terminal"
 	"pinbox/backend/checkout"
 	"pinbox/backend/courier"
 	"pinbox/backend/docker"
@@ -39,6 +40,7 @@ type Service struct {
 	desk       *work.Desk
 	sandboxes  *sandbox.Manager
 	background *sandbox.Background
+	terminals  terminal.Set
 
 	// resolved is the set of pins that this process has resolved with the user's access.
 	resolved sync.Map
