@@ -19,6 +19,8 @@ type Runtime struct {
 	// ContainerEnv and ExecEnv are NAME=value lists.
 	ContainerEnv []string `json:"container_env,omitempty"`
 	ExecEnv      []string `json:"exec_env,omitempty"`
+	// HostEnv names the host's variables that the user lets these and the commands below read.
+	HostEnv []string `json:"host_env,omitempty"`
 	// Entrypoints are shell commands run at each start. Command then takes the place of idling.
 	Entrypoints []string `json:"entrypoints,omitempty"`
 	Command     []string `json:"command,omitempty"`
@@ -80,4 +82,6 @@ type Shell struct {
 	// Program is the user's login shell.
 	Program string
 	Env     []string `json:"-"`
+	// HostEnv is the runtime's.
+	HostEnv []string
 }

@@ -88,6 +88,9 @@ func (e *Engine) CreateContainer(ctx context.Context, spec Spec) (string, error)
 	for _, m := range slices.Concat(spec.Mounts, spec.Access.Mounts) {
 		host.Mounts = append(host.Mounts, engineMount(m))
 	}
+	if err := applyRunArgs(spec.Access.RunArgs, config, host); err != nil {
+		return "", err
+	}
 	// An abandoned request would still create the container, with nobody knowing its id.
 	ctx, cancel := Cleanup(ctx)
 	defer cancel()

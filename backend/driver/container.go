@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pinbox/backend/box"
+	"pinbox/backend/devcontainer"
 	"pinbox/backend/docker"
 	"pinbox/backend/fault"
 	"pinbox/backend/hostcmd"
@@ -83,9 +84,10 @@ func (d *Driver) createContainer(ctx context.Context, sandbox box.Sandbox, netwo
 	if err != nil {
 		return false, err
 	}
-	access := runtime.Access
+	access := devcontainer.ExpandAccess(runtime.Access)
 	access.Privileged = access.Privileged || sandbox.Plan.DockerInDocker
 	access.Mounts = slices.DeleteFunc(slices.Clone(access.Mounts), func(m box.Mount) bool { return m.Private })
+	entrypoints := strings.Join(devcontainer.Expand(runtime.Entrypoints, runtime.HostEnv), "\n")
 	branch := ""
 	if sandbox.Plan.StartBranch {
 		branch = "pinbox/" + sandbox.Name
@@ -93,8 +95,8 @@ func (d *Driver) createContainer(ctx context.Context, sandbox box.Sandbox, netwo
 	_, err = d.Docker.CreateContainer(ctx, docker.Spec{
 		Name: d.containerName(sandbox.ID), Hostname: strings.NewReplacer("_", "-", ".", "-").Replace(sandbox.Name), Image: runtime.Image,
 		Labels:  map[string]string{docker.LabelRole: roleSandbox, docker.LabelSandbox: sandbox.ID, "pinbox.name": sandbox.Name},
-		Command: append([]string{"/bin/sh", "/.pinbox/start", <-gitConfig, branch, strings.Join(runtime.Entrypoints, "\n")}, runtime.Command...),
-		User:    runtime.ContainerUser, Dir: box.WorkspaceDir, Env: runtime.ContainerEnv,
+		Command: append([]string{"/bin/sh", "/.pinbox/start", <-gitConfig, branch, entrypoints}, runtime.Command...),
+		User:    runtime.ContainerUser, Dir: box.WorkspaceDir, Env: devcontainer.Expand(runtime.ContainerEnv, runtime.HostEnv),
 		Mounts: append(mounts, own...), Network: network, Init: true, Access: access,
 		// Raw sockets would let one sandbox pose as the gateway to the others.
 		CapDrop: []string{"NET_RAW"},
@@ -157,7 +159,7 @@ func (d *Driver) Shell(sandbox box.Sandbox, env []string) box.Shell {
 	}
 	return box.Shell{
 		Container: d.containerName(sandbox.ID), User: runtime.User, Home: runtime.Home, Program: runtime.Shell,
-		Env: lastOfEach(slices.Concat(all, runtime.ExecEnv, env)),
+		Env: lastOfEach(slices.Concat(all, devcontainer.Expand(runtime.ExecEnv, runtime.HostEnv), env)), HostEnv: runtime.HostEnv,
 	}
 }
 
@@ -179,7 +181,7 @@ func lastOfEach(env []string) []string {
 // Exec runs a command in the workspace and returns its exit code.
 func (d *Driver) Exec(ctx context.Context, shell box.Shell, command []string, output io.Writer) (int, error) {
 	return d.Docker.Exec(ctx, shell.Container, docker.Process{
-		Command: command, Env: shell.Env, User: shell.User, Dir: box.WorkspaceDir,
+		Command: devcontainer.Expand(command, shell.HostEnv), Env: shell.Env, User: shell.User, Dir: box.WorkspaceDir,
 		Streams: docker.Streams{Stdout: output, Stderr: output},
 	})
 }

@@ -2,15 +2,67 @@ package driver
 
 import (
 	"context"
+	"slices"
 
 	"pinbox/backend/box"
+	"pinbox/backend/devcontainer"
+	"pinbox/backend/docker"
+	"pinbox/backend/image"
 )
 
-// Image makes the sandbox's image and says how to run it.
-func (d *Driver) Image(ctx context.Context, _ box.Sandbox, report box.Reporter) (box.Runtime, error) {
-	base, err := d.Images.Base(ctx, report.Log)
+// Image makes the sandbox's image and says how to run it. Its tiers are the base or the
+// repository's dev container, a Docker daemon, the workflow's layer and the profile's.
+func (d *Driver) Image(ctx context.Context, sandbox box.Sandbox, report box.Reporter) (box.Runtime, error) {
+	layers, err := d.Profiles.Layers(sandbox.Plan)
+	if err != nil {
+		return box.Runtime{}, err
+	}
+	top, err := d.Images.Base(ctx, report.Log)
+	if err != nil {
+		return box.Runtime{}, err
+	}
+	toolchain, err := d.toolchain(ctx, sandbox, top, report)
+	if err != nil {
+		return box.Runtime{}, err
+	}
+	user, runtimeOf := image.User, baseRuntime
+	if toolchain != nil {
+		top, user, runtimeOf = toolchain.Image, toolchain.User, toolchain.Runtime
+	}
+	if sandbox.Plan.DockerInDocker {
+		layers = slices.Insert(layers, 0, image.DaemonLayer())
+	}
+	for _, layer := range layers {
+		if top, err = d.Images.Layer(ctx, top, user, layer, report.Log); err != nil {
+			return box.Runtime{}, err
+		}
+	}
+	runtime := runtimeOf(top)
+	if sandbox.Plan.DockerInDocker {
+		runtime.ContainerUser, runtime.Entrypoints = "0:0", image.WithDaemon(runtime.Entrypoints, runtime.Owner)
+	}
+	return runtime, nil
+}
+
+func baseRuntime(top image.Image) box.Runtime {
 	return box.Runtime{
-		Image: base.ID, ImageTag: base.Tag, ContainerUser: "pinbox", User: "pinbox", Owner: box.DefaultOwner,
-		Home: "/home/pinbox", Shell: "/bin/bash",
-	}, err
+		Image: top.ID, ImageTag: top.Tag, ContainerUser: image.User, User: image.User, Owner: box.DefaultOwner,
+		Home: "/home/" + image.User, Shell: "/bin/bash",
+	}
+}
+
+// toolchain returns nil where the sandbox has no dev container. A checkout with no config starts no
+// container to find that out, but the user may have added one since.
+func (d *Driver) toolchain(ctx context.Context, sandbox box.Sandbox, base image.Image, report box.Reporter) (*devcontainer.Toolchain, error) {
+	mayHaveConfig := sandbox.Workspace.Contents.HasDevcontainer || sandbox.Used || sandbox.Options.Devcontainer != ""
+	if !sandbox.Plan.Devcontainer || !mayHaveConfig {
+		return nil, nil
+	}
+	return devcontainer.Prepare(ctx, devcontainer.Job{
+		Engine: d.Docker, Images: d.Images, Store: d.Store, Sandbox: sandbox, Base: base, Report: report,
+		Helper: func(ctx context.Context) (docker.Spec, error) { return d.Helper(ctx, sandbox, true) },
+		RunOnHost: func(ctx context.Context, command devcontainer.Command) error {
+			return d.initialize(ctx, sandbox, command, report)
+		},
+	})
 }

@@ -14,6 +14,9 @@ import (
 	"pinbox/backend/image/dockerfile"
 )
 
+// User is the user of the base image.
+const User = "pinbox"
+
 const defaultParent = "debian:trixie-slim"
 
 // The files in base/ are copied to /.pinbox.

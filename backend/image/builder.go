@@ -19,6 +19,9 @@ import (
 // namespace is a registry that cannot exist, so that a missing tag is never pulled from a stranger.
 const namespace = "pinbox.invalid/"
 
+// IsPrivate reports whether a registry's name is that of Pinbox's own tags.
+func IsPrivate(registry string) bool { return strings.EqualFold(registry+"/", namespace) }
+
 // Image is one tier.
 type Image struct {
 	docker.Image

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"pinbox/backend/box"
@@ -44,8 +45,14 @@ func DaemonLayer() box.Layer {
 	return box.Layer{Name: "the Docker daemon's layer", Content: starter("docker", "").Content}
 }
 
-// DaemonEntrypoint starts that daemon, as root, for the members of a group.
-func DaemonEntrypoint(gid int) string { return fmt.Sprintf("/.pinbox/start-docker %d", gid) }
+// WithDaemon returns entrypoints that, run as root, also start that daemon for a user.
+func WithDaemon(entrypoints []string, user box.Owner) []string {
+	// The docker-in-docker Feature starts one itself.
+	if slices.ContainsFunc(entrypoints, func(command string) bool { return strings.HasSuffix(command, "/docker-init.sh") }) {
+		return entrypoints
+	}
+	return append([]string{fmt.Sprintf("/.pinbox/start-docker %d", user.GID)}, entrypoints...)
+}
 
 // Layer returns parent with a fragment on top. The fragment starts as root, with the name of the
 // sandbox's user in $PINBOX_USER, and has no files to copy. An empty one builds nothing.

@@ -1,0 +1,138 @@
+package features
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
+	"oras.land/oras-go/v2"
+	"oras.land/oras-go/v2/content"
+	"oras.land/oras-go/v2/registry/remote"
+	"oras.land/oras-go/v2/registry/remote/auth"
+
+	"pinbox/backend/docker"
+)
+
+// SpecFile is the file that describes a Feature.
+const SpecFile = "devcontainer-feature.json"
+
+const (
+	maxArchiveBytes = 100 << 20
+	maxSpecBytes    = 1 << 20
+	fetchTimeout    = 5 * time.Minute
+)
+
+// Package is a published Feature.
+type Package struct {
+	// Ref fetches the same files again, where the source has such a name.
+	Ref    string `json:"ref"`
+	Digest string `json:"digest"`
+	// Spec is the content of its SpecFile.
+	Spec []byte `json:"spec"`
+	// Archive is a tar file, perhaps compressed.
+	Archive []byte `json:"-"`
+}
+
+// Host returns the host, with its port, that a published Feature comes from.
+func Host(ref string) string {
+	if address, err := url.Parse(ref); err == nil && isURL(ref) {
+		return address.Host
+	}
+	host, _, _ := strings.Cut(ref, "/")
+	return host
+}
+
+// Fetch downloads a Feature from an OCI registry, with the user's login to it, or from an HTTPS
+// address. Unless mayBeLocal is set, no request goes to this machine itself.
+func Fetch(ctx context.Context, ref string, mayBeLocal bool) (Package, error) {
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	client := newClient(mayBeLocal)
+	defer client.CloseIdleConnections()
+	fetched := Package{Ref: ref}
+	var err error
+	if isURL(ref) {
+		fetched.Archive, err = download(ctx, client, ref)
+	} else {
+		fetched.Ref, fetched.Archive, err = pull(ctx, client, ref)
+	}
+	if err != nil {
+		return fetched, err
+	}
+	fetched.Digest = fmt.Sprintf("%x", sha256.Sum256(fetched.Archive))
+	fetched.Spec, err = readSpec(fetched.Archive)
+	return fetched, err
+}
+
+func download(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the server answered with status %d", response.StatusCode)
+	}
+	return io.ReadAll(http.MaxBytesReader(nil, response.Body, maxArchiveBytes))
+}
+
+func pull(ctx context.Context, client *http.Client, ref string) (pinned string, archive []byte, err error) {
+	repository, err := remote.NewRepository(ref)
+	if err != nil {
+		return "", nil, err
+	}
+	registry := repository.Reference.Registry
+	repository.PlainHTTP = isLocalName(registry)
+	repository.Client = &auth.Client{Client: client, Cache: auth.NewCache(), Credential: func(ctx context.Context, host string) (auth.Credential, error) {
+		if host != repository.Reference.Host() {
+			return auth.EmptyCredential, nil
+		}
+		login := docker.RegistryLogin(ctx, registry)
+		return auth.Credential{Username: login.User, Password: login.Password, RefreshToken: login.IdentityToken}, nil
+	}}
+	found, encoded, err := oras.FetchBytes(ctx, repository, repository.Reference.ReferenceOrDefault(), oras.DefaultFetchBytesOptions)
+	if err != nil {
+		return "", nil, err
+	}
+	var manifest ocispec.Manifest
+	if json.Unmarshal(encoded, &manifest) != nil || len(manifest.Layers) == 0 || manifest.Config.MediaType != "application/vnd.devcontainers" {
+		return "", nil, errors.New("it is not a Feature")
+	}
+	if manifest.Layers[0].Size > maxArchiveBytes {
+		return "", nil, fmt.Errorf("it is larger than %d MB", maxArchiveBytes>>20)
+	}
+	archive, err = content.FetchAll(ctx, repository.Blobs(), manifest.Layers[0])
+	return withoutVersion(ref) + "@" + found.Digest.String(), archive, err
+}
+
+func readSpec(archive []byte) ([]byte, error) {
+	var stream io.Reader = bytes.NewReader(archive)
+	if unzipped, err := gzip.NewReader(bytes.NewReader(archive)); err == nil {
+		stream = io.LimitReader(unzipped, 10*maxArchiveBytes)
+	}
+	for files := tar.NewReader(stream); ; {
+		header, err := files.Next()
+		if err != nil {
+			return nil, errors.New("it has no " + SpecFile)
+		}
+		if path.Clean(header.Name) == SpecFile {
+			return io.ReadAll(io.LimitReader(files, maxSpecBytes))
+		}
+	}
+}

@@ -1,0 +1,212 @@
+package devcontainer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/distribution/reference"
+
+	"pinbox/backend/devcontainer/features"
+	"pinbox/backend/docker"
+	"pinbox/backend/fault"
+	"pinbox/backend/image"
+	"pinbox/backend/image/dockerfile"
+)
+
+// imageSource is where the parent image comes from, with its variables replaced.
+type imageSource struct {
+	Image, Dockerfile, Context, Target string
+	Args                               map[string]string
+	Options                            docker.Build
+}
+
+func (t *Toolchain) readSource() imageSource {
+	build := t.config.Build
+	s := imageSource{
+		Image: t.forBuild(t.config.Image), Dockerfile: t.forBuild(build.Dockerfile), Context: t.forBuild(build.Context),
+		Target: t.forBuild(build.Target), Args: map[string]string{},
+	}
+	for _, name := range slices.Sorted(maps.Keys(build.Args)) {
+		if value := build.Args[name]; value != nil {
+			s.Args[name] = t.forBuild(string(*value))
+		}
+	}
+	for _, flag := range docker.SplitFlags(each(build.Options, t.folders.substitute)) {
+		if !slices.Contains([]string{"network", "add-host", "no-cache", "build-arg", "target"}, flag.Name) {
+			t.ignore("the build option " + quote(flag.String()))
+		} else if t.gate.allows("Build with the option " + quote(flag.String())) {
+			s.apply(flag.Name, fromHost(flag.Value))
+		}
+	}
+	// These arguments would choose a frontend or another build's cache.
+	maps.DeleteFunc(s.Args, func(name, _ string) bool { return strings.HasPrefix(name, "BUILDKIT_") })
+	return s
+}
+
+func (s *imageSource) apply(option, value string) {
+	switch option {
+	case "network":
+		s.Options.Network = value
+	case "add-host":
+		s.Options.ExtraHosts = append(s.Options.ExtraHosts, value)
+	case "no-cache":
+		s.Options.NoCache = true
+	case "target":
+		s.Target = value
+	case "build-arg":
+		name, setting, _ := strings.Cut(value, "=")
+		s.Args[name] = setting
+	}
+}
+
+// parentImage pulls or builds the config's image. A config that names none gets the base image.
+func (t *Toolchain) parentImage(ctx context.Context) (image.Image, error) {
+	switch s := t.readSource(); {
+	case s.Dockerfile != "":
+		return t.buildDockerfile(ctx, s)
+	case s.Image != "":
+		return t.pull(ctx, dockerfile.Parent{Name: strings.TrimSpace(s.Image)})
+	}
+	return t.job.Base, nil
+}
+
+// An engine takes these for the start of any local image's id.
+var imageID = regexp.MustCompile(`^(sha256:)?[0-9a-f]+$`)
+
+// pull returns an image that the repository names.
+func (t *Toolchain) pull(ctx context.Context, parent dockerfile.Parent) (image.Image, error) {
+	named, err := reference.ParseNormalizedNamed(parent.Name)
+	if err != nil || imageID.MatchString(parent.Name) {
+		return image.Image{}, unusable("%s is not the name of an image", quote(parent.Name))
+	}
+	registry := reference.Domain(named)
+	if image.IsPrivate(registry) {
+		return image.Image{}, unusable("%s is one of Pinbox's own images, which may hold another repository's files", quote(parent.Name))
+	}
+	found, present, err := t.job.Images.Present(ctx, parent)
+	if err == nil && !present && features.IsThisMachine(ctx, registry) {
+		err = t.require(ctx, "Pull "+quote(parent.Name)+" from a registry on your machine")
+	}
+	if err == nil && !present {
+		found, err = t.job.Images.Pulled(ctx, parent, t.log())
+	}
+	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code == docker.CodePullFailed {
+		failure.Remedy += " Or create the sandbox with --no-devcontainer."
+	}
+	if err == nil && len(found.OnBuild) > 0 {
+		err = t.require(ctx, fmt.Sprintf("Let the engine run the ONBUILD instructions of %s: %s", quote(parent.Name), quote(found.OnBuild...)))
+	}
+	return found, err
+}
+
+// require is for requests without which there is no image.
+func (t *Toolchain) require(ctx context.Context, requests ...string) error {
+	granted, err := t.gate.require(ctx, requests...)
+	if err == nil && !granted {
+		return unusable("its image needs something from your machine that was not approved")
+	}
+	return err
+}
+
+// locate returns the path in the checkout of one that the config wrote.
+func (t *Toolchain) locate(name string) (string, error) {
+	if inside, ok := strings.CutPrefix(name+"/", t.folders.checkout+"/"); ok {
+		return inCheckout(".", inside)
+	}
+	return inCheckout(path.Dir(t.path), name)
+}
+
+func (t *Toolchain) readDockerfile(ctx context.Context, s imageSource) (name string, file *dockerfile.File, needs dockerfile.Needs, err error) {
+	if name, err = t.locate(s.Dockerfile); err != nil {
+		return name, nil, needs, err
+	}
+	text, err := t.files.file(ctx, name)
+	if err != nil {
+		return name, nil, needs, err
+	}
+	if text == nil {
+		return name, nil, needs, unusable("its Dockerfile %s does not exist", quote(name))
+	}
+	if file, err = dockerfile.Parse(string(text)); err == nil {
+		needs, err = file.Resolve(s.Target, s.Args)
+	}
+	if err != nil {
+		return name, nil, needs, unusable("of a fault in %s, %v", name, err)
+	}
+	return name, file, needs, nil
+}
+
+func (t *Toolchain) buildDockerfile(ctx context.Context, s imageSource) (image.Image, error) {
+	name, file, needs, err := t.readDockerfile(ctx, s)
+	if err != nil {
+		return image.Image{}, err
+	}
+	// Without a context, the reference CLI takes the Dockerfile's folder.
+	files := selection{Dir: path.Dir(name), Sources: needs.Sources}
+	if s.Context != "" {
+		if files.Dir, err = t.locate(s.Context); err != nil {
+			return image.Image{}, err
+		}
+	}
+	t.compile(t.parent)
+	if err := t.require(ctx, each(needs.Reaches, func(line string) string { return "Let the engine, from your machine's network, do " + quote(line) })...); err != nil {
+		return image.Image{}, err
+	}
+	if needs.HostNetwork {
+		s.Options.Network = "host"
+	}
+	var parents []string
+	for _, parent := range needs.Images {
+		found, err := t.pull(ctx, parent)
+		if err != nil {
+			return image.Image{}, err
+		}
+		if parents = append(parents, found.ID); len(found.OnBuild) > 0 {
+			files.Sources = []string{"."}
+		}
+	}
+	for _, ignore := range []string{name + ".dockerignore", path.Join(files.Dir, ".dockerignore")} {
+		if files.Ignore == nil && err == nil {
+			files.Ignore, err = t.files.file(ctx, ignore)
+		}
+	}
+	if err != nil {
+		return image.Image{}, err
+	}
+	filesDigest, err := t.files.digest(ctx, files)
+	if err == nil {
+		err = t.settle(ctx)
+	}
+	if err != nil {
+		return image.Image{}, err
+	}
+	digest := image.Digest(file.String(), s.Args, s.Options, parents, filesDigest)
+	return t.job.Images.Ensure(ctx, "devcontainer", digest, func(tag string) error {
+		// A stranger's build shares a cache with no other. A repository's own builds share one.
+		scope := digest
+		if t.gate.remembers() {
+			scope = image.Digest(t.job.Sandbox.Pin.Repo.Key())
+		}
+		file.IsolateCaches(scope)
+		return t.run(ctx, tag, image.Recipe{
+			Name: name, Dockerfile: file, Args: s.Args, Options: s.Options, Context: t.files.contents(ctx, files, filesDigest, ""),
+		})
+	})
+}
+
+// run builds something that the repository wrote, with no more network than its sandbox has.
+func (t *Toolchain) run(ctx context.Context, tag string, recipe image.Recipe) error {
+	if t.job.Sandbox.Plan.NoNetwork {
+		recipe.Options.Network = docker.NoNetwork
+		recipe.Remedy = "The build had no network, like the sandbox. Create one with a network first, which builds the image, or use --no-devcontainer."
+	}
+	recipe.Remedy = cmp.Or(recipe.Remedy, "Read the build log. "+remedy)
+	return t.job.Images.Build(ctx, tag, recipe, t.log())
+}
