@@ -1,8 +1,8 @@
 import type { Component } from 'svelte'
-import type { box } from '../../bridge'
+import type { api } from '../../bridge'
 import type { Command } from '../../ui'
 
-export type Sandbox = box.Sandbox
+export type Sandbox = api.Sandbox
 
 /** Something shown for a sandbox. It is mounted afresh for each one, and `sandbox` stays current. */
 export interface SandboxPart {
@@ -20,7 +20,18 @@ export interface SandboxCommand extends Pick<Command, 'id' | 'title' | 'icon' | 
   when?: (sandbox: Sandbox) => boolean
   run: (sandbox: Sandbox) => unknown
   danger?: boolean
+  /** Begins a new group in the sandbox's menu. */
+  divided?: boolean
 }
 
 /** Whether the sandbox has a workspace to use. It may be stopped. */
-export const isReady = (sandbox: Sandbox) => sandbox.phase === 'ready'
+export const isReady = (sandbox: Sandbox) => sandbox.status === 'running' || sandbox.status === 'stopped'
+
+/** Whether its steps are under way. */
+export const isBuilding = (sandbox: Sandbox) => sandbox.status === 'creating' || sandbox.status === 'rebuilding'
+
+/** Whether its creation ended early, and can be tried again. */
+export const isUnfinished = (sandbox: Sandbox) => sandbox.status === 'failed' || sandbox.status === 'interrupted'
+
+/** The rows of a table that apply to a sandbox. */
+export const applying = <Row extends Pick<SandboxPart, 'when'>>(rows: Row[], sandbox: Sandbox) => rows.filter((row) => row.when?.(sandbox) ?? true)
