@@ -17,6 +17,7 @@ func sandboxOperations() []Operation {
 		stream("sandboxLog", (*Service).SandboxLog),
 		call("startSandbox", (*Service).StartSandbox),
 		call("stopSandbox", (*Service).StopSandbox),
+		call("previewDelete", (*Service).PreviewDelete),
 		call("deleteSandbox", (*Service).DeleteSandbox),
 		call("restoreSandbox", (*Service).RestoreSandbox),
 	}
@@ -112,6 +113,17 @@ func (s *Service) BeginStart(ctx context.Context, request SandboxName, log io.Wr
 // StopSandbox stops a sandbox. Its files stay.
 func (s *Service) StopSandbox(ctx context.Context, request SandboxName) (Empty, error) {
 	return Empty{}, s.sandboxes.Stop(ctx, request.Name)
+}
+
+// DeletePreview says what a delete would lose.
+type DeletePreview struct {
+	Unsaved []string `json:"unsaved"`
+}
+
+// PreviewDelete lists a sandbox's unsaved work, so that it can be shown before the question is asked.
+func (s *Service) PreviewDelete(ctx context.Context, request SandboxName) (DeletePreview, error) {
+	unsaved, err := s.sandboxes.Unsaved(ctx, request.Name)
+	return DeletePreview{Unsaved: append([]string{}, unsaved...)}, err
 }
 
 // DeleteRequest asks to delete a sandbox.

@@ -82,6 +82,15 @@ func (m *Manager) Delete(ctx context.Context, name string, force bool) (Deletion
 	return result, err
 }
 
+// Unsaved lists the work that would make Delete refuse.
+func (m *Manager) Unsaved(ctx context.Context, name string) ([]string, error) {
+	sandbox, err := m.Get(name)
+	if err != nil {
+		return nil, err
+	}
+	return m.unsaved(ctx, sandbox)
+}
+
 // unsaved assumes that there is work when it cannot tell.
 func (m *Manager) unsaved(ctx context.Context, sandbox box.Sandbox) ([]string, error) {
 	if sandbox.Workspace == nil || !sandbox.Used && sandbox.Runtime == nil {

@@ -6,7 +6,7 @@ import type { Native } from './native';
 import { wailsBinding, wailsNative, wailsTransport } from './wails';
 
 export type * from './api.gen';
-export type { Choice, Intent, MenuItem, Native } from './native';
+export type { Choice, Intent, Link, MenuItem, Native } from './native';
 export { Fault, isCancelled, toFault } from './fault';
 
 /** Go fills in whatever a request leaves out. */

@@ -9,6 +9,8 @@
     width?: number
     /** Leaves the whole surface to the children: no visible title and no padding. */
     bare?: boolean
+    /** A stray click must not throw away a form, so this is the default where there is a footer. */
+    keepOnOutsideClick?: boolean
     onclose: () => void
     /** Called on Enter in a field, and by a button of type "submit". */
     onsubmit?: () => unknown
@@ -16,7 +18,7 @@
     footer?: Snippet
   }
 
-  let { title, description, width = 460, bare, onclose, onsubmit, children, footer }: Props = $props()
+  let { title, description, width = 460, bare, onclose, onsubmit, children, footer, keepOnOutsideClick = !!footer }: Props = $props()
   let form: HTMLFormElement | undefined = $state()
 
   function focusFirst(event: Event) {
@@ -35,12 +37,11 @@
 <Dialog.Root bind:open={() => true, () => onclose()}>
   <Dialog.Portal>
     <Dialog.Overlay class="dialog-scrim" />
-    <!-- A stray click outside must not throw away a form. -->
     <Dialog.Content
       class="dialog"
       style="width: {width}px"
       preventScroll={false}
-      interactOutsideBehavior={footer ? 'ignore' : 'close'}
+      interactOutsideBehavior={keepOnOutsideClick ? 'ignore' : 'close'}
       onOpenAutoFocus={focusFirst}
     >
       <form bind:this={form} novalidate onsubmit={submit}>

@@ -5,6 +5,7 @@
   import CommandLine from './CommandLine.svelte'
   import { findCommand, runCommand } from './commands.svelte'
   import { actionFor, type Problem } from './faults'
+  import { closeDialogs } from './overlays.svelte'
 
   interface Props {
     /** Nothing is shown without one. */
@@ -31,7 +32,7 @@
     </div>
     {#snippet actions()}
       {#if action && findCommand(action.command)}
-        <Button small onclick={() => runCommand(action.command)}>{action.label}</Button>
+        <Button small onclick={() => (closeDialogs(), runCommand(action.command))}>{action.label}</Button>
       {/if}
       {#if onretry}<Button small onclick={() => onretry()}>Retry</Button>{/if}
       {@render children?.()}

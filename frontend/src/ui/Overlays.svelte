@@ -13,7 +13,7 @@
 
 <div class="toasts" aria-live="polite">
   {#each layers.toasts as toast (toast)}
-    {@const { action, problem } = toast}
+    {const { action, problem } = $derived(toast)}
     <div class="toast">
       {#if toast.failed}
         <FaultView fault={problem}>

@@ -21,15 +21,9 @@
   </div>
   {@render actions?.()}
 </header>
-<div class={['body', { flush }]}>{@render children()}</div>
+<div class={flush ? 'flush' : 'page'}>{@render children()}</div>
 
 <style>
   header { flex: none; padding: 12px var(--gutter); border-bottom: 1px solid var(--border); }
-  .body { display: flex; flex: 1; flex-direction: column; min-height: 0; }
-  .body:not(.flush) {
-    gap: 24px;
-    /* Lines stay a readable length in a wide window. */
-    padding: var(--gutter) max(var(--gutter), 100% - 780px) var(--gutter) var(--gutter);
-    overflow: auto;
-  }
+  .flush { display: flex; flex: 1; flex-direction: column; min-height: 0; }
 </style>

@@ -34,6 +34,11 @@ export function openDialog<Props extends Closable>(component: Component<Props>, 
   })
 }
 
+/** Closes each dialog that shows component, or else all. */
+export function closeDialogs(component?: unknown) {
+  for (const dialog of layers.dialogs) if (!component || dialog.component === component) dialog.props.onclose()
+}
+
 /** Whether a dialog or a menu has the keyboard. */
 export const overlayOpen = () => document.querySelector('[role=dialog], [role=menu]') !== null
 

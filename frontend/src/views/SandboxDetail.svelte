@@ -32,7 +32,7 @@
   <PinLine pin={sandbox} verified={sandbox.verified} />
 </header>
 <div class="notices stack"><Parts parts={notices} {sandbox} /></div>
-<Tabs label="Views of {sandbox.name}" tabs={[{ id: 'overview', label: 'Overview', component: undefined }, ...applying(tabs, sandbox)]} bind:value={navigation.tab}>
+<Tabs label="Views of {sandbox.name}" tabs={applying(tabs, sandbox)} bind:value={navigation.tab}>
   {#snippet children(tab)}
     {#if tab.component}
       <tab.component {sandbox} />

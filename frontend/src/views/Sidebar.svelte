@@ -1,11 +1,11 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus'
   import Search from '@lucide/svelte/icons/search'
-  import type { Snippet } from 'svelte'
-  import { findCommand, formatKeys, IconButton, navigation, runCommand } from '../ui'
+  import SandboxList from '../features/sandboxes/SandboxList.svelte'
+  import { Badge, findCommand, formatKeys, IconButton, navigation, runCommand } from '../ui'
   import { screens } from './tables/screens'
 
-  let { children }: { children?: Snippet } = $props()
+  const listed = $derived(screens.filter(({ id, badge }) => !badge || badge.count() > 0 || id === navigation.screen))
 </script>
 
 <nav aria-label="Pinbox">
@@ -14,13 +14,14 @@
     <IconButton icon={Search} label="All commands" keys={findCommand('palette')?.keys} onclick={() => runCommand('palette')} />
     <IconButton icon={Plus} label="New sandbox" keys={findCommand('new')?.keys} onclick={() => runCommand('new')} />
   </div>
-  <div class="list">{@render children?.()}</div>
+  <div class="list"><SandboxList /></div>
   <ul>
-    {#each screens as screen (screen.id)}
+    {#each listed as screen (screen.id)}
       <li>
         <button class="row" aria-current={navigation.screen === screen.id ? 'page' : undefined} onclick={() => runCommand(screen.id)}>
           <span class="row muted"><screen.icon size={16} /></span>
           <span class="grow truncate">{screen.title}</span>
+          {#if screen.badge?.count()}<Badge tone={screen.badge.tone}>{screen.badge.count()}</Badge>{/if}
           {#if screen.keys}<span class="keys small muted" aria-hidden="true">{formatKeys(screen.keys)}</span>{/if}
         </button>
       </li>

@@ -38,7 +38,7 @@
     <PagedProblems list={branches} what="branches" />
     {#if !branches.fault}<PagedProblems list={pulls} what="pull requests" />{/if}
     {#snippet row({ ref, label, branch, pull })}
-      {@const commit = (branch ?? pull)?.commit}
+      {const commit = $derived((branch ?? pull)?.commit)}
       <RefIcon {ref} />
       <span class="truncate" title={label}>{commit ? label : `Use ${label}`}</span>
       {#if branch?.default}<Badge>Default</Badge>{/if}

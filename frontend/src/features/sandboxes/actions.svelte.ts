@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity'
 import { call } from '../../bridge'
-import { showSandbox } from '../../ui'
+import { host, showSandbox, toast } from '../../ui'
 import type { Sandbox } from './sandbox'
 
 /** What this window has asked of each sandbox and is waiting for, as a word such as "Stopping". */
@@ -22,4 +22,9 @@ export const cancel = action('Cancelling', 'cancelSandbox')
 export async function runSetup({ id }: Sandbox) {
   await call('runSetup', { name: id })
   showSandbox(id, 'log')
+}
+
+export async function copySource({ repository, ref, short_ref, commit }: Sandbox) {
+  await host.copy(`${repository}${ref && ` · ${short_ref}`} → ${commit}`)
+  toast('Copied the repository and the commit')
 }

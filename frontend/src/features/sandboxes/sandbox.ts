@@ -10,7 +10,7 @@ export interface SandboxPart {
   when?: (sandbox: Sandbox) => boolean
 }
 
-export interface SandboxTab extends SandboxPart {
+export interface SandboxTab extends Partial<SandboxPart> {
   id: string
   label: string
 }

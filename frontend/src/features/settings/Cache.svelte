@@ -19,7 +19,7 @@
   {#snippet actions()}<Button busy={prune.busy} onclick={() => prune.run()}>Prune</Button>{/snippet}
   <FaultView fault={prune.fault ?? cache.fault} onretry={prune.fault ? prune.run : cache.reload} />
   {#if cache.value}
-    {@const { bytes, entries } = cache.value}
+    {const { bytes, entries } = $derived(cache.value)}
     <ul class="card" aria-label="Cache">
       <li class="use stack">
         <p class="row">

@@ -2,10 +2,12 @@
   import CircleAlert from '@lucide/svelte/icons/circle-alert'
   import CircleCheck from '@lucide/svelte/icons/circle-check'
   import RefreshCw from '@lucide/svelte/icons/refresh-cw'
+  import { onMount } from 'svelte'
   import { Button, Callout, CommandLine, FaultView, runCommand, Screen } from '../../ui'
   import { diagnosis } from './diagnosis.svelte'
 
   const { checking } = diagnosis
+  onMount(() => void checking.run())
 </script>
 
 <Screen title="Set-up" description="Pinbox uses your gh sign-in, git and a local Docker engine.">

@@ -1,15 +1,66 @@
+import Ban from '@lucide/svelte/icons/ban'
+import Box from '@lucide/svelte/icons/box'
+import Copy from '@lucide/svelte/icons/copy'
+import GitFork from '@lucide/svelte/icons/git-fork'
+import Hammer from '@lucide/svelte/icons/hammer'
+import ListRestart from '@lucide/svelte/icons/list-restart'
+import PanelTop from '@lucide/svelte/icons/panel-top'
+import Play from '@lucide/svelte/icons/play'
+import Plus from '@lucide/svelte/icons/plus'
+import RotateCw from '@lucide/svelte/icons/rotate-cw'
 import Search from '@lucide/svelte/icons/search'
+import Square from '@lucide/svelte/icons/square'
+import Trash from '@lucide/svelte/icons/trash-2'
+import { openCreateSheet } from '../../features/create/open'
 import Palette from '../../features/palette/Palette.svelte'
-import type { SandboxCommand } from '../../features/sandboxes/sandbox'
-import { openDialog, showScreen, type Command } from '../../ui'
+import { cancel, copySource, retry, runSetup, start, stop } from '../../features/sandboxes/actions.svelte'
+import DeleteDialog from '../../features/sandboxes/DeleteDialog.svelte'
+import ForkDialog from '../../features/sandboxes/ForkDialog.svelte'
+import { sandboxes } from '../../features/sandboxes/list.svelte'
+import RebuildDialog from '../../features/sandboxes/RebuildDialog.svelte'
+import { isBuilding, isReady, isUnfinished, type SandboxCommand } from '../../features/sandboxes/sandbox'
+import { openDialog, showSandbox, showScreen, type Command } from '../../ui'
+import { tabs } from './detail'
 import { screens } from './screens'
 
 /** Commands on the selected sandbox. They also fill its menu, in this order. */
 export const sandboxCommands: SandboxCommand[] = [
+  { id: 'copy-source', title: 'Copy repository and commit', icon: Copy, run: copySource },
+
+  { id: 'start', title: 'Start', icon: Play, divided: true, when: ({ status }) => status === 'stopped', run: start },
+  { id: 'stop', title: 'Stop', icon: Square, divided: true, when: ({ status }) => status === 'running', run: stop },
+  { id: 'retry', title: 'Retry', icon: RotateCw, when: isUnfinished, run: retry },
+  { id: 'cancel', title: 'Cancel', icon: Ban, when: isBuilding, run: cancel },
+  { id: 'fork', title: 'Fork…', icon: GitFork, when: isReady, run: (sandbox) => openDialog(ForkDialog, { sandbox }) },
+  { id: 'rebuild', title: 'Rebuild…', icon: Hammer, when: isReady, run: (sandbox) => openDialog(RebuildDialog, { sandbox }) },
+  { id: 'run-setup', title: 'Run set-up again', icon: ListRestart, when: (each) => isReady(each) && !!each.setup.stage && each.setup.state !== 'running', run: runSetup },
+  { id: 'delete', title: 'Delete…', icon: Trash, danger: true, divided: true, run: (sandbox) => openDialog(DeleteDialog, { sandbox }) },
 ]
+
+/** The first of these that applies is the sandbox's primary action. */
+export const primaryCommands = ['cancel', 'retry', 'start', 'terminal']
+
+function onSelected({ when, run, ...command }: SandboxCommand, menu: Command['menu']): Command {
+  return {
+    ...command,
+    menu,
+    enabled: () => sandboxes.selected !== undefined && (when?.(sandboxes.selected) ?? true),
+    run: () => sandboxes.selected && run(sandboxes.selected),
+  }
+}
+
+function openPalette() {
+  const places = sandboxes.live.map(({ id, name }) => ({ id, title: `Go to ${name}`, icon: Box, run: () => showSandbox(id) }))
+  return openDialog(Palette, { places })
+}
 
 /** The one table behind the palette, the native menus, the shortcuts and their hints. */
 export const commands: Command[] = [
-  { id: 'palette', title: 'All commands…', icon: Search, keys: 'Mod+K', menu: 'View', run: () => openDialog(Palette, {}) },
+  { id: 'new', title: 'New sandbox…', icon: Plus, keys: 'Mod+N', menu: 'File', run: () => openCreateSheet() },
+  { id: 'palette', title: 'All commands…', icon: Search, keys: 'Mod+K', menu: 'View', run: openPalette },
+  ...sandboxCommands.map((command) => onSelected(command, 'Sandbox')),
+  ...tabs.map(({ id, label, when }, index) =>
+    onSelected({ id: `tab-${id}`, title: `Show ${label}`, icon: PanelTop, keys: `Mod+${index + 1}`, when, run: (sandbox) => showSandbox(sandbox.id, id) }, 'View'),
+  ),
   ...screens.map(({ id, title, icon, keys }): Command => ({ id, title, icon, keys, menu: 'View', run: () => showScreen(id) })),
 ]

@@ -1,7 +1,11 @@
-import type { SandboxPart, SandboxTab } from '../../features/sandboxes/sandbox'
+import LogTab from '../../features/sandboxes/LogTab.svelte'
+import { isReady, type SandboxPart, type SandboxTab } from '../../features/sandboxes/sandbox'
+import SetupNotice from '../../features/sandboxes/SetupNotice.svelte'
 
-/** The tabs of a sandbox, in order. */
+/** The tabs of a sandbox, in order. The one without a component is the overview. */
 export const tabs: SandboxTab[] = [
+  { id: 'overview', label: 'Overview' },
+  { id: 'log', label: 'Log', component: LogTab, when: isReady },
 ]
 
 /** Controls in the header, beside the primary action. */
@@ -10,6 +14,7 @@ export const headerActions: SandboxPart[] = [
 
 /** Callouts above the tabs. One with nothing to say renders nothing. */
 export const notices: SandboxPart[] = [
+  { component: SetupNotice, when: isReady },
 ]
 
 /** Sections of the overview, above the receipt. */
