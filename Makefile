@@ -1,6 +1,8 @@
 GOLANGCI_VERSION := v2.15.0
 DEVCONTAINER_VERSION := 0.93.0
 OPENAPI_VERSION := 24.0.0
+NFPM_VERSION := v2.45.2
+ACTIONLINT_VERSION := v1.7.12
 
 PREFIX ?= $(HOME)/.local
 # For `lab run`: --podman or --user-engine.
@@ -9,6 +11,8 @@ LAB ?=
 TESTFLAGS ?=
 # For the benchmark program, such as -runs=9 -only=create.
 BENCH ?=
+# For `make package`: some of linux, windows, mac and cli. By default, all that this system can build.
+PACKAGES ?=
 
 export PATH := $(PATH):/usr/sbin:/sbin
 
@@ -17,31 +21,40 @@ GOLANGCI := $(TOOLS)/$(GOLANGCI_VERSION)/golangci-lint
 DEVCONTAINER := $(TOOLS)/devcontainer-$(DEVCONTAINER_VERSION)/node_modules/.bin/devcontainer
 OPENAPI := $(TOOLS)/api.github.com.json
 NODE_MODULES := frontend/node_modules/.package-lock.json
+ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
+VERSION := $(shell build/version.sh)
+LDFLAGS := -s -w -X pinbox/app/api.Version=$(VERSION)
 DESKTOP_TAGS := desktop,production,webkit2_41
 IN_LAB := $(TOOLS)/lab run $(LAB) --
 
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
-.PHONY: build cli desktop frontend setup lab run install test test-frontend test-go lint cross soak demo bench
+.PHONY: build cli desktop frontend setup lab run install uninstall package test test-frontend test-go lint cross soak demo bench
 
 build: cli desktop
 
-cli:
-	CGO_ENABLED=0 go build -o build/bin/ ./app/cmd/pinbox
+# The CLI holds the UI too, for `pinbox serve`.
+cli: frontend
+	CGO_ENABLED=0 go build -ldflags "$(LDFLAGS)" -o build/bin/ ./app/cmd/pinbox
 
 frontend: $(NODE_MODULES)
 	npm --prefix frontend run build
 
 desktop: frontend
 	@build/setup.sh build
-	go build -tags $(DESKTOP_TAGS) -o build/bin/pinbox-desktop .
+	go build -tags $(DESKTOP_TAGS) -ldflags "$(LDFLAGS)" -o build/bin/pinbox-desktop .
 
 run: build
 	build/bin/pinbox-desktop
 
 install: build
-	install -d "$(PREFIX)/bin"
-	install build/bin/pinbox build/bin/pinbox-desktop "$(PREFIX)/bin"
+	build/install.sh install "$(PREFIX)" "$(DESTDIR)"
+
+uninstall:
+	build/install.sh uninstall "$(PREFIX)" "$(DESTDIR)"
+
+package: frontend
+	VERSION=$(VERSION) LDFLAGS_GO="$(LDFLAGS)" NFPM_VERSION=$(NFPM_VERSION) build/package.sh $(PACKAGES)
 
 setup: $(NODE_MODULES) $(GOLANGCI) $(OPENAPI) $(DEVCONTAINER)
 	@build/setup.sh build lab test
@@ -54,11 +67,12 @@ lab:
 
 test: setup lint cross test-frontend test-go
 
-lint: setup
+lint: setup $(ACTIONLINT)
 	npm --prefix frontend run lint
 	npm --prefix frontend run check
 	$(GOLANGCI) run
 	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+	$(ACTIONLINT)
 
 # The window needs cgo on macOS, so it is compiled there only.
 cross:
@@ -90,6 +104,10 @@ $(NODE_MODULES): frontend/package-lock.json
 $(GOLANGCI):
 	@echo "setup: building golangci-lint $(GOLANGCI_VERSION) into $(@D)"
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(ACTIONLINT):
+	@echo "setup: building actionlint $(ACTIONLINT_VERSION) into $(@D)"
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
 
 $(DEVCONTAINER):
 	@echo "setup: installing the Dev Containers CLI $(DEVCONTAINER_VERSION) into $(TOOLS)"

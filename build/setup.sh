@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that are missing for the named jobs, and says so.
-# Jobs: build (the window), lab (the demo and benchmarks), test (the rest of the tests).
+# Jobs: build (the window), lab (the demo and benchmarks), test (the rest of the tests), package.
 set -eu
 PATH=$PATH:/usr/sbin:/sbin
 
@@ -47,6 +47,10 @@ for job in "$@"; do
 			program debootstrap debootstrap
 		fi
 		;;
+	package)
+		program zip zip zip
+		if linux; then program makensis nsis; fi
+		;;
 	test)
 		program git-lfs git-lfs git-lfs
 		program shellcheck shellcheck shellcheck
@@ -61,6 +65,13 @@ for job in "$@"; do
 			program xdotool xdotool
 			program import imagemagick
 			program chromium chromium
+			# A desktop for the window: a window manager, a tray, notifications and accessibility.
+			program openbox openbox
+			program xfce4-panel 'xfce4-panel xfconf'
+			program dunst dunst
+			program xdg-open xdg-utils
+			program xclip xclip
+			[ -x /usr/libexec/at-spi2-registryd ] || want AT-SPI at-spi2-core
 		fi
 		;;
 	*)

@@ -9,6 +9,7 @@ import (
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
 	"pinbox/backend/sandbox"
+	"pinbox/backend/shortlist"
 	"pinbox/backend/source"
 )
 
@@ -74,6 +75,7 @@ func (s *Service) BeginCreate(ctx context.Context, request CreateRequest) (*Job,
 	}))
 	if err == nil {
 		job.Warnings = resolved.Warnings
+		_ = shortlist.Use(s.store, resolved.Pin.Repo)
 	}
 	return job, err
 }

@@ -9,6 +9,8 @@ func Operations() []Operation {
 		createOperations(),
 		sandboxOperations(),
 		cacheOperations(),
+		linkOperations(),
+		shortlistOperations(),
 		sourceOperations(),
 		profileOperations(),
 		configFileOperations(),

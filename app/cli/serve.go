@@ -36,6 +36,7 @@ func newServe(a *app) *cobra.Command {
 			if err := announce(server, s.Folders().Config, a.json); err != nil {
 				return err
 			}
+			s.Resume()
 			return server.Serve(ctx)
 		}),
 	}

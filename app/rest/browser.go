@@ -15,6 +15,8 @@ import (
 // closeSignedOut tells the page why its socket was closed. A refused handshake could not.
 const closeSignedOut = 4401
 
+const maxCodeBytes = 256
+
 var (
 	errLinkUsed = fault.New(fault.Denied, "link_used", "This sign-in link was used before, or has expired.", "Ask for a new one.")
 	errNoUI     = fault.New(fault.NotFound, "ui_not_built", "This build of Pinbox has the API but not the UI.", "Build it with make.").WithCommand("make install")
@@ -28,11 +30,6 @@ func (s *Server) addBrowserRoutes(mux *http.ServeMux) {
 	mux.HandleFunc("/", s.serveUI)
 	mux.HandleFunc("POST /session", s.startSession)
 	mux.HandleFunc("GET /session/bridge", s.serveBridge)
-	mux.HandleFunc("POST /session/links", func(w http.ResponseWriter, r *http.Request) {
-		if s.tokens.check(w, r, fullAccess) {
-			writeJSON(w, http.StatusCreated, map[string]string{"link": s.SignInLink()})
-		}
-	})
 }
 
 // serveUI serves the UI's files, which are the same for everybody and need no token.
@@ -49,7 +46,7 @@ func (s *Server) serveUI(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) startSession(w http.ResponseWriter, r *http.Request) {
-	code, _ := io.ReadAll(r.Body)
+	code, _ := io.ReadAll(io.LimitReader(r.Body, maxCodeBytes))
 	token, ok := s.signIns.redeem(string(code))
 	if !ok {
 		writeFault(w, http.StatusUnauthorized, errLinkUsed)

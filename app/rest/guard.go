@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"encoding/json"
 	"net"
 	"net/http"
 	"net/url"
@@ -10,9 +9,6 @@ import (
 	"pinbox/backend/fault"
 	"pinbox/frontend"
 )
-
-// maxBodyBytes limits a request's body.
-const maxBodyBytes = 1 << 20
 
 var (
 	errWrongHost   = fault.New(fault.Denied, "wrong_host", "The request names a host that is not this machine's loopback.", "Use 127.0.0.1 or localhost.")
@@ -35,7 +31,6 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		case origin != "" && origin != "http://"+r.Host:
 			writeFault(w, http.StatusForbidden, errWrongOrigin)
 		default:
-			r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 			next.ServeHTTP(w, r)
 		}
 	})
@@ -45,14 +40,4 @@ func (s *Server) guard(next http.Handler) http.Handler {
 func isLoopbackHost(hostPort string) bool {
 	host := (&url.URL{Host: hostPort}).Hostname()
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
-}
-
-func writeFault(w http.ResponseWriter, status int, failure *fault.Error) {
-	writeJSON(w, status, map[string]any{"error": failure})
-}
-
-func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body)
 }

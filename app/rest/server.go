@@ -56,6 +56,7 @@ func (s *Server) URL() string { return "http://" + s.listener.Addr().String() }
 func (s *Server) Serve(ctx context.Context) error {
 	mux := http.NewServeMux()
 	s.addBrowserRoutes(mux)
+	s.addAPIRoutes(mux)
 	server := &http.Server{
 		Handler:           s.guard(mux),
 		ReadHeaderTimeout: 10 * time.Second,

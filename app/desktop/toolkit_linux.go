@@ -1,0 +1,54 @@
+//go:build production || dev
+
+package desktop
+
+// Wails cannot change a GTK menu bar once it is shown, and its accelerators would take keys such
+// as Ctrl+K away from the terminal. So the bar is ours, and its shortcuts are only hints.
+
+/*
+#cgo pkg-config: gtk+-3.0
+#include <stdlib.h>
+#include "toolkit_linux.h"
+*/
+import "C"
+
+import (
+	"context"
+	"strings"
+	"unsafe"
+)
+
+// menuOwner receives the clicks that GTK reports.
+var menuOwner *app
+
+func prepareToolkit(a *app) {
+	menuOwner = a
+	a.tasks.Go(func() { followColourScheme(a.life, func(dark bool) { C.pinbox_prefer_dark(C.bool(dark)) }) })
+}
+
+func setMenus(_ *app, menus []menuGroup) {
+	var texts []*C.char
+	text := func(value string) *C.char {
+		texts = append(texts, C.CString(value))
+		return texts[len(texts)-1]
+	}
+	accelerator := strings.NewReplacer("Mod+", "<Control>", "Shift+", "<Shift>", "Alt+", "<Alt>",
+		",", "comma", ".", "period", "/", "slash", "`", "grave", "Enter", "Return", "Backspace", "BackSpace")
+	bar := C.g_menu_new()
+	for _, group := range menus {
+		submenu := C.pinbox_add_menu(bar, text("_"+group.title))
+		for _, item := range group.items {
+			label := strings.ReplaceAll(item.Label, "_", "__")
+			C.pinbox_add_item(submenu, text(item.ID), text(label), text(accelerator.Replace(item.Shortcut)), C.bool(item.Enabled))
+		}
+	}
+	C.pinbox_set_menu_bar(bar)
+	for _, allocated := range texts {
+		C.free(unsafe.Pointer(allocated))
+	}
+}
+
+func moveWindow(_ context.Context, x, y int) { C.pinbox_move(C.int(x), C.int(y)) }
+
+//export pinboxMenuClicked
+func pinboxMenuClicked(id *C.char) { menuOwner.runCommand(C.GoString(id)) }
