@@ -17,5 +17,6 @@ func Operations() []Operation {
 		secretOperations(),
 		agentTokenOperations(),
 		accessOperations(),
+		workOperations(),
 	)
 }

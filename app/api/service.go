@@ -61,7 +61,7 @@ func Open(ctx context.Context, folders home.Folders) (*Service, error) {
 	s.couriers = &courier.Dispatcher{Engine: s.engine, Images: images, Locks: s.locks}
 	s.cache = &checkout.Cache{Engine: s.engine, Images: images, Couriers: s.couriers, Credentials: s.credentials(), Store: db, Locks: s.locks}
 	s.driver = &driver.Driver{Docker: s.engine, Images: images, Cache: s.cache, Profiles: s.profiles, Store: db, Folders: folders}
-	s.desk = &work.Desk{Engine: s.engine, Helpers: s.driver}
+	s.desk = &work.Desk{Engine: s.engine, Helpers: s.driver, Couriers: s.couriers, Resolver: s.resolver()}
 	s.background = sandbox.NewBackground()
 	s.sandboxes = &sandbox.Manager{Folders: folders, Store: db, Driver: s.driver, Planner: s.profiles, Auditor: s.desk, Background: s.background}
 	return s, nil

@@ -33,7 +33,7 @@ func newRoot(a *app) *cobra.Command {
 	addGroup(root, "Sandboxes", newCreate(a), newList(a), newInspect(a), newStart(a), newStop(a), newRetry(a), newLogs(a), newSetup(a),
 		newFork(a), newRebuild(a), newRemove(a), newRestore(a))
 	addGroup(root, "Getting in", newShell(a), newExec(a), newOpen(a), newSSHConfig(a), newSSHProxy(a), newPorts(a), newForward(a), newCp(a))
-	addGroup(root, "Getting work out")
+	addGroup(root, "Getting work out", newDiff(a), newPush(a), newPull(a), newDrift(a), newExport(a))
 	addGroup(root, "Repositories", newBrowse(a), newBranches(a), newRepo(a), newQuickstart(a), newSecret(a))
 	addGroup(root, "Set-up", newCache(a), newDoctor(a), newServe(a))
 	return root

@@ -120,7 +120,7 @@ func (r *run) fillWorkspace(ctx context.Context) (settle func() error, err error
 }
 
 func (r *run) copySource(ctx context.Context) error {
-	from, release, err := r.lockReady(ctx, r.record().ForkOf)
+	from, release, err := r.LockReady(ctx, r.record().ForkOf)
 	if err != nil {
 		return err
 	}

@@ -111,8 +111,8 @@ func (m *Manager) Lock(ctx context.Context, id string) (lock.Release, error) {
 	return m.locks().Exclusive(ctx, lockName(id))
 }
 
-// lockReady locks a ready sandbox and returns its record as it is once the lock is held.
-func (m *Manager) lockReady(ctx context.Context, name string) (box.Sandbox, lock.Release, error) {
+// LockReady locks a ready sandbox and returns its record as it is once the lock is held.
+func (m *Manager) LockReady(ctx context.Context, name string) (box.Sandbox, lock.Release, error) {
 	sandbox, err := m.ready(m.find(ctx, name))
 	if err != nil {
 		return sandbox, nil, err

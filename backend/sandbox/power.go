@@ -29,7 +29,7 @@ var (
 // Start starts a sandbox, making its container again if that is gone. The job that it returns runs
 // the start commands.
 func (m *Manager) Start(ctx context.Context, name string, observer Observer) (*Job, error) {
-	sandbox, release, err := m.lockReady(ctx, name)
+	sandbox, release, err := m.LockReady(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (r *run) matchOwner(ctx context.Context) error {
 
 // Stop stops a sandbox. Its files stay.
 func (m *Manager) Stop(ctx context.Context, name string) error {
-	sandbox, release, err := m.lockReady(ctx, name)
+	sandbox, release, err := m.LockReady(ctx, name)
 	if err != nil {
 		return err
 	}

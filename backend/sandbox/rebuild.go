@@ -49,7 +49,7 @@ func groupPaths(paths []string, depth int) []string {
 // Rebuild returns the job that gives a sandbox a new container from its profile as that is now.
 // The workspace and the home folder stay, and the hook does not run again.
 func (m *Manager) Rebuild(ctx context.Context, name string) (*Job, error) {
-	sandbox, release, err := m.lockReady(ctx, name)
+	sandbox, release, err := m.LockReady(ctx, name)
 	if err != nil {
 		return nil, err
 	}

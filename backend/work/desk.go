@@ -9,7 +9,9 @@ import (
 	"context"
 
 	"pinbox/backend/box"
+	"pinbox/backend/courier"
 	"pinbox/backend/docker"
+	"pinbox/backend/resolve"
 )
 
 // Helpers describes the containers that may read a workspace.
@@ -19,6 +21,8 @@ type Helpers interface {
 
 // Desk is where a sandbox's work is looked at and sent on.
 type Desk struct {
-	Engine  *docker.Engine
-	Helpers Helpers
+	Engine   *docker.Engine
+	Helpers  Helpers
+	Couriers *courier.Dispatcher
+	Resolver resolve.Resolver
 }

@@ -34,24 +34,24 @@ var errUnreadable = fault.New(fault.Failed, "workspace_unreadable", "Git cannot 
 // runner runs a script on a workspace.
 type runner func(ctx context.Context, limit time.Duration, s script, stdin io.Reader, stdout io.Writer) error
 
-// once returns a runner that starts a read-only helper for each script.
-func (d *Desk) once(sandbox box.Sandbox) runner {
+const (
+	readOnly = true
+	writable = false
+)
+
+// helper returns a runner that starts a helper for each script. A helper outlives a killed Pinbox
+// until its script ends, so that it leaves no lock behind in the workspace.
+func (d *Desk) helper(sandbox box.Sandbox, readOnly bool) runner {
 	return func(ctx context.Context, limit time.Duration, s script, stdin io.Reader, stdout io.Writer) error {
-		spec, err := d.helperSpec(ctx, sandbox, true)
+		spec, err := d.Helpers.Helper(ctx, sandbox, readOnly)
 		if err != nil {
 			return err
 		}
-		spec.Command = command(limit, s)
-		var complaints head
+		spec.Command, spec.Dir, spec.MemoryBytes = command(limit, s), box.WorkspaceDir, helperMemory
+		complaints := make(head, 0, 1000)
 		code, err := d.Engine.Run(ctx, spec, docker.Streams{Stdin: stdin, Stdout: stdout, Stderr: &complaints})
 		return outcome(code, err, limit, complaints)
 	}
-}
-
-func (d *Desk) helperSpec(ctx context.Context, sandbox box.Sandbox, readOnly bool) (docker.Spec, error) {
-	spec, err := d.Helpers.Helper(ctx, sandbox, readOnly)
-	spec.Dir, spec.MemoryBytes = box.WorkspaceDir, helperMemory
-	return spec, err
 }
 
 func command(limit time.Duration, s script) []string {
@@ -71,19 +71,23 @@ func outcome(code int, err error, limit time.Duration, complaints head) error {
 	return errUnreadable.WithDetails(strings.FieldsFunc(plain.Text(string(complaints)), func(r rune) bool { return r == '\n' })...)
 }
 
-// head keeps the start of what is written to it.
+// head keeps the start of what is written to it, up to its capacity.
 type head []byte
 
 func (h *head) Write(p []byte) (int, error) {
-	const room = 1000
-	*h = append(*h, p[:min(len(p), room-len(*h))]...)
+	*h = append(*h, p[:min(len(p), cap(*h)-len(*h))]...)
 	return len(p), nil
 }
 
 // report runs a script and passes its output to read.
 func (run runner) report(ctx context.Context, limit time.Duration, s script, read func(*records) error) error {
+	return run.exchange(ctx, limit, s, nil, read)
+}
+
+// exchange is report for a script that has input.
+func (run runner) exchange(ctx context.Context, limit time.Duration, s script, stdin io.Reader, read func(*records) error) error {
 	err := pipe(ctx,
-		func(ctx context.Context, w io.Writer) error { return run(ctx, limit, s, nil, w) },
+		func(ctx context.Context, w io.Writer) error { return run(ctx, limit, s, stdin, w) },
 		func(_ context.Context, r io.Reader) error { return read(newRecords(r)) })
 	if errors.Is(err, errGarbled) {
 		return errUnreadable

@@ -16,7 +16,7 @@ const (
 
 var (
 	errGarbled = errors.New("garbled report")
-	objectID   = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	objectID   = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 )
 
 // records reads a script's report: NUL-ended fields, each record led by its kind. After a

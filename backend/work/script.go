@@ -8,6 +8,25 @@ import (
 //go:embed scripts/*.sh
 var scriptFiles embed.FS
 
+var (
+	surveyScript     = inHelper("survey", "survey")
+	changesScript    = inHelper("changes", "changes")
+	exportScript     = inHelper("export_work", "survey", "changes", "export")
+	outgoingScript   = inHelper("outgoing", "survey", "push")
+	commitScript     = inHelper("commit_edits", "push")
+	sendWorkScript   = inHelper("send_work", "push")
+	markPushedScript = inHelper("mark_pushed", "push")
+	takeInScript     = inHelper("take_in", "pull")
+	standingScript   = inHelper("standing", "pull")
+
+	fetchBasesScript  = inCourier("fetch_bases")
+	receiveWorkScript = inCourier("receive_work")
+	pushScript        = inCourier("push")
+	fetchScript       = inCourier("fetch_ref")
+	sendFetchedScript = inCourier("send_fetched")
+	pullDiffScript    = inCourier("pull_request_changes")
+)
+
 // script is a call of one function in the named files of scripts/.
 type script struct {
 	files    []string
@@ -27,7 +46,15 @@ func (s script) source() string {
 	return text.String() + s.function + ` "$@"`
 }
 
-// inWorkspace calls a function of scripts/FILE.sh in a helper.
-func inWorkspace(file, function string, args ...string) script {
-	return script{files: []string{"workspace", file}, function: function, args: args}
+func (s script) with(args ...string) script {
+	s.args = args
+	return s
+}
+
+func inHelper(function string, files ...string) script {
+	return script{files: append([]string{"shared", "workspace"}, files...), function: function}
+}
+
+func inCourier(function string) script {
+	return script{files: []string{"shared", "courier"}, function: function}
 }

@@ -3,6 +3,7 @@ package work
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pinbox/backend/box"
@@ -14,20 +15,19 @@ const maxFindings = 200
 // Unsaved returns one line for each thing that deleting the sandbox would lose, or an error when
 // it cannot tell. Ignored files are not work.
 func (d *Desk) Unsaved(ctx context.Context, sandbox box.Sandbox) ([]string, error) {
-	return d.once(sandbox).unsaved(ctx, sandbox)
+	return d.helper(sandbox, readOnly).unsaved(ctx, sandbox)
 }
 
 func (run runner) unsaved(ctx context.Context, sandbox box.Sandbox) ([]string, error) {
 	var lines []string
-	err := run.report(ctx, surveyLimit, inWorkspace("survey", "survey", checkedOut(sandbox)...), func(r *records) error {
-		err := r.each(func(kind string) {
+	err := run.report(ctx, surveyLimit, surveyScript.with(checkedOut(sandbox)...), func(r *records) error {
+		return r.each(func(kind string) {
 			r.require(kind == "unsaved")
 			lines = append(lines, readFinding(r).String())
 			if len(lines) == maxFindings && !r.atEnd() {
 				lines, r.err = append(lines, "and more"), errEnough
 			}
 		})
-		return err
 	})
 	return lines, err
 }
@@ -46,34 +46,44 @@ func checkedOut(sandbox box.Sandbox) []string {
 // finding is one record of scripts/survey.sh.
 type finding struct {
 	kind string
-	// folder is the submodule or worktree that it is in, if its name does not say so.
+	// folder is the submodule or worktree that it is in, with a final slash.
 	folder string
 	name   string
 	count  int
 }
 
 func readFinding(r *records) finding {
-	return finding{kind: r.text(), folder: strings.TrimSuffix(r.text(), "/"), name: r.text(), count: r.number()}
+	return finding{kind: r.text(), folder: r.text(), name: r.text(), count: r.number()}
+}
+
+// isFile reports whether the finding is an uncommitted change.
+func (f finding) isFile() bool {
+	return slices.Contains([]string{"edited", "deleted", "untracked"}, strings.TrimPrefix(f.kind, "more "))
+}
+
+// isNested reports whether the finding belongs to another repository than the workspace's own.
+func (f finding) isNested() bool {
+	return f.folder != "" || f.isFile() && strings.HasSuffix(f.name, "/")
 }
 
 func (f finding) String() string {
 	var line string
 	switch f.kind {
-	case "commits":
-		line = counted(f.count, "unpushed commit") + " on " + describeRef(f.name)
+	case "commits", "head":
+		line = Counted(f.count, "unpushed commit") + " on " + describeRef(f.name)
 	case "left":
-		line = counted(f.count, "commit") + " left behind at " + f.name + ", on no branch"
+		line = Counted(f.count, "commit") + " left behind at " + f.name + ", on no branch"
 	case "stash":
 		line = "stash: " + f.name
 	case "outside":
-		line = "worktree outside " + box.WorkspaceDir + ", whose files cannot be checked: " + f.name
+		return plain.Line("worktree outside " + box.WorkspaceDir + ", whose files cannot be checked: " + f.folder)
 	case "more edited", "more deleted", "more untracked":
-		line = counted(f.count, f.kind+" file")
+		line = Counted(f.count, f.kind+" file")
 	default:
-		line = f.kind + ": " + f.name
+		return plain.Line(f.kind + ": " + f.folder + f.name)
 	}
 	if f.folder != "" {
-		line += " (in " + f.folder + ")"
+		line += " (in " + strings.TrimSuffix(f.folder, "/") + ")"
 	}
 	return plain.Line(line)
 }
@@ -91,7 +101,8 @@ func describeRef(ref string) string {
 	return ref
 }
 
-func counted(n int, noun string) string {
+// Counted is "1 file" or "2 files".
+func Counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

@@ -94,7 +94,7 @@ func TestUnsavedFailsWhenItCannotTell(t *testing.T) {
 func TestANamedPipeCannotHangAHelper(t *testing.T) {
 	w := newWorkspace(t, "")
 	w.sh("rm .git/index; mkfifo .git/index")
-	if err := w.runner()(t.Context(), 300*time.Millisecond, inWorkspace("survey", "survey"), nil, nil); !errors.Is(err, errUnreadable) {
+	if err := w.runner()(t.Context(), 300*time.Millisecond, surveyScript, nil, nil); !errors.Is(err, errUnreadable) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2030,SC2031,SC2034,SC2154 # The files are joined, and shared.sh sets lastpipe.
 # Finds all that exists only in the workspace. Each finding is the record
 # "unsaved" KIND FOLDER NAME COUNT, and the first 20 of a kind of file are named.
 declare -A surveyed
@@ -29,7 +29,7 @@ survey_folder() {
 		BEGIN { $prefix = shift }
 		my ($state, $path) = /^(..) (.*)\0/s;
 		my $kind = $state eq "??" ? "untracked" : $state =~ /^( D|D )/ ? "deleted" : "edited";
-		print "unsaved\0$kind\0\0$prefix$path\0", "1\0" if ++$count{$kind} <= 20;
+		print "unsaved\0$kind\0$prefix\0$path\0", "1\0" if ++$count{$kind} <= 20;
 		END { $count{$_} > 20 and print "unsaved\0more $_\0$prefix\0\0", $count{$_} - 20, "\0" for sort keys %count }' \
 		"$prefix" "$GIT_DIR/edits"
 
@@ -41,7 +41,7 @@ survey_folder() {
 				inner+=("$folder")
 				continue
 			fi
-			[[ $folder == "$root"/* ]] || record unsaved outside "" "$folder" 1
+			[[ $folder == "$root"/* ]] || record unsaved outside "$folder" "" 1
 			enter "${link%/*}"
 			prefix=${folder#"$root"/}/
 			survey_commits
@@ -60,14 +60,12 @@ survey_commits() {
 	else
 		git for-each-ref --format='^%(objectname)' refs/heads >>"$GIT_DIR/counted"
 	fi
-	if ! git symbolic-ref --quiet HEAD >/dev/null; then
+	local current
+	if ! current=$(git symbolic-ref --quiet HEAD); then
+		current=HEAD
 		git rev-parse --verify 'HEAD^{commit}' | sed 's/$/ HEAD/' >>"$GIT_DIR/tips"
 	fi
-	# Amending, rebasing and resetting drop commits on purpose. Switching away from them does not.
-	local file
-	for file in "$gitdir"/{logs/HEAD,rebase-merge/orig-head,rebase-apply/orig-head}; do
-		[[ ! -e $file ]] || sed -nE 's/^([0-9a-f]{40})($|.*\tcheckout: moving from \1 to .*)/\1/p' "$file"
-	done | tac | existing | sed 's/$/ left/' >>"$GIT_DIR/tips"
+	left_behind | sed 's/$/ left/' >>"$GIT_DIR/tips"
 
 	# One walk picks the tips that have anything, so that thousands of tags cost nothing.
 	cut -d' ' -f1 "$GIT_DIR/tips" | cat - "$GIT_DIR/counted" | git rev-list --stdin >"$GIT_DIR/unpushed"
@@ -80,6 +78,8 @@ survey_commits() {
 			continue
 		elif [[ $ref == left ]]; then
 			record unsaved left "$prefix" "${id:0:7}" "$count"
+		elif [[ $ref == "$current" ]]; then
+			record unsaved head "$prefix" "$ref" "$count"
 		else
 			record unsaved commits "$prefix" "$ref" "$count"
 		fi
@@ -95,4 +95,13 @@ survey_stashes() {
 	elif git show-ref --quiet --verify refs/stash; then
 		record unsaved stash "$prefix" refs/stash 1
 	fi
+}
+
+# left_behind prints the commits at which a detached HEAD stood when it was moved away, newest first.
+# Amending, rebasing and resetting drop commits on purpose, so those do not count.
+left_behind() {
+	local file
+	for file in "$gitdir"/{logs/HEAD,rebase-merge/orig-head,rebase-apply/orig-head}; do
+		[[ ! -e $file ]] || sed -nE 's/^([0-9a-f]{40,64})($|.*\tcheckout: moving from \1 to .*)/\1/p' "$file"
+	done | tac | existing
 }

@@ -1,14 +1,12 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2030,SC2031,SC2034,SC2154 # The files are joined, and shared.sh sets lastpipe.
 # Reads a workspace without obeying it. Git gets a shadow of each repository: the real objects and
 # copies of the refs and index, under a config of ours. So no hook, filter, fsmonitor, diff driver,
 # graft or replacement of the workspace's takes effect, and reading writes nothing there.
-export LC_ALL=C GIT_CONFIG_NOSYSTEM=1 GIT_CONFIG_GLOBAL=/dev/null GIT_NO_REPLACE_OBJECTS=1 GIT_LITERAL_PATHSPECS=1
-shopt -s nullglob inherit_errexit lastpipe
+export GIT_CONFIG_NOSYSTEM=1 GIT_CONFIG_GLOBAL=/dev/null
 root=$(pwd -P)
+hook_changes=$root/.git/pinbox/hook-changes
 scratch=$(mktemp -d)
 mkdir -p "$scratch/objects/info"
-
-record() { printf '%s\0' "$@"; }
 
 # git_dir_of FOLDER prints the git directory of a work tree.
 git_dir_of() {
@@ -37,7 +35,7 @@ enter() {
 	done
 	# Git compares the index's time with those of the files in it.
 	cp -RH --preserve=timestamps -t "$GIT_DIR" "${files[@]}"
-	[[ ! -f $common/info/exclude ]] || cp "$common/info/exclude" "$GIT_DIR/info"
+	[[ ! -f $common/info/exclude ]] || own_excludes <"$common/info/exclude" >"$GIT_DIR/info/exclude"
 	echo '* !diff' >"$GIT_DIR/info/attributes"
 	cat >"$GIT_DIR/config" <<-CONFIG
 		[core]
@@ -56,6 +54,17 @@ enter() {
 		[lfs]
 			storage = $scratch/lfs
 	CONFIG
+	if grep -qis 'objectformat *= *sha256' "$common/config"; then echo "$sha256_config" >>"$GIT_DIR/config"; fi
+}
+
+# own_excludes drops the lines that hide the hook's new files, which the user may have edited since.
+own_excludes() {
+	[[ -f $hook_changes ]] || { cat && return; }
+	perl -e '
+		my ($record, $prefix) = @ARGV;
+		open my $in, "<", $record or die;
+		my %added = do { local $/ = "\0"; map { /^\S+ (.*)\0/s ? ($1, 1) : () } <$in> };
+		print grep { !(m{^/(.*)} && $added{$prefix . $1 =~ s/\\(.)/$1/gr}) } <STDIN>' "$hook_changes" "$prefix"
 }
 
 # enter_folder FOLDER is enter for a work tree.
@@ -105,7 +114,7 @@ list_edits() {
 					print $again "$path\0";
 				}
 				print;
-			}' "$root/.git/pinbox/hook-changes" "$prefix" "$GIT_DIR/hooked" >"$GIT_DIR/edits"
+			}' "$hook_changes" "$prefix" "$GIT_DIR/hooked" >"$GIT_DIR/edits"
 }
 
 # edited_paths prints the paths whose files differ from the index.
@@ -129,12 +138,17 @@ published() {
 	printf '%s\n' "$@" | existing | sed 's/^/^/'
 }
 
-# existing keeps the ids on stdin that name a commit.
-existing() { git cat-file --batch-check='%(objecttype) %(objectname)' | sed -n 's/^commit //p'; }
+# since_pin PIN prints "^ID" for the commits at which a sandbox's own history starts.
+since_pin() {
+	echo "^$1"
+	[[ ! -e $GIT_DIR/shallow ]] || existing <"$GIT_DIR/shallow" | sed 's/^/^/'
+}
 
-# record_commits KIND LIMIT records the newest of the commits that stdin selects, as rev-list reads it.
-record_commits() {
-	git log -z --stdin --max-count="$2" --format="$1%x00%H%x00%<(200,trunc)%an%x00%aI%x00%<(500,trunc)%s"
+# send_stored_lfs sends those of the LFS objects named on stdin that the workspace has.
+send_stored_lfs() {
+	local stores
+	sed 's/objects$/lfs/' "$scratch/objects/info/alternates" | mapfile -t stores
+	send_lfs "$scratch/lfs" "${stores[@]}"
 }
 
 # real_git runs plumbing that changes the repository's own refs.

@@ -1,0 +1,62 @@
+package work
+
+import (
+	"context"
+	"strings"
+
+	"pinbox/backend/box"
+	"pinbox/backend/fault"
+	"pinbox/backend/hostcmd"
+	"pinbox/backend/plain"
+)
+
+const maxMessage = 64 << 10
+
+// commit commits the sandbox's uncommitted files on top of the plan's head, as the host's git user
+// and with none of the workspace's hooks. It returns the plan as it is afterwards.
+func (d *Desk) commit(ctx context.Context, sandbox box.Sandbox, plan PushPlan, message string) (PushPlan, error) {
+	message = strings.TrimSpace(strings.ReplaceAll(message, "\r\n", "\n"))
+	if message == "" || len(message) > maxMessage || strings.ContainsRune(message, 0) {
+		return plan, fault.New(fault.Invalid, "commit_message", "A commit needs a message, of up to 64 KiB of text.", "Say what the changes are.")
+	}
+	name, email := hostcmd.GitIdentity(ctx)
+	if name == "" || email == "" {
+		return plan, fault.New(fault.Invalid, "git_identity", "Git on this machine has no name and email to commit with.", "Set them, then push again.").
+			WithCommand(`git config --global user.name "NAME" && git config --global user.email EMAIL`)
+	}
+	// Stopping halfway could leave git's lock in the workspace.
+	if err := d.helper(sandbox, writable).commit(context.WithoutCancel(ctx), sandbox, plan.Head, name, email, message); err != nil {
+		return plan, err
+	}
+	after, err := d.helper(sandbox, readOnly).outgoing(ctx, sandbox)
+	plan.Head, plan.Log, plan.Uncommitted = after.Head, after.Log, after.Uncommitted
+	plan.bases, plan.own, plan.body = after.bases, after.own, after.body
+	return plan, err
+}
+
+func (run runner) commit(ctx context.Context, sandbox box.Sandbox, head, name, email, message string) error {
+	return run.report(ctx, readLimit, commitScript.with(head, name, email, message), func(r *records) error {
+		return r.each(func(kind string) {
+			reason, subject := r.text(), plain.Line(r.text())
+			if r.require(kind == "refused"); r.err == nil {
+				r.err = refusal(sandbox, reason, subject)
+			}
+		})
+	})
+}
+
+func refusal(sandbox box.Sandbox, reason, subject string) error {
+	cause, remedy := "", "Commit inside the sandbox, then push again."
+	switch reason {
+	case "busy":
+		cause = "git is in the middle of something there (" + subject + ")"
+	case "filtered":
+		cause = subject + " goes through a git filter, which Pinbox does not run"
+	case "hooked":
+		cause = "the profile's hook also changed " + subject + ", and its changes are not yours to push"
+		remedy += " To include that file, first run git update-index --no-skip-worktree on it, or git add -f if the hook made it."
+	default:
+		return ErrStalePlan
+	}
+	return fault.New(fault.Conflict, "commit_refused", "Pinbox cannot commit for you: "+cause+".", remedy).WithCommand("pinbox shell " + sandbox.Name)
+}

@@ -1,0 +1,43 @@
+package work
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+func (w *workspace) commit() error {
+	return w.runner().commit(w.t.Context(), w.sandbox, w.sh("git rev-parse HEAD"), "Ann", "ann@example.com", "Finish\n\nit's done")
+}
+
+func TestCommitTakesWhatAddAllWould(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, "echo '*.bin filter=lfs -text' >.gitattributes")
+	w.sh("git lfs install --local; git switch -qc fix; echo edit >a.txt; rm b.txt; echo large >c.bin; echo s >staged; git add staged; mkdir ignored; touch ignored/x")
+	if err := w.commit(); err != nil {
+		t.Fatalf("%#v", err)
+	}
+	got := w.sh("git fsck --no-dangling; git lfs fsck; git status --short; git show fix --name-status --format='%an %B'; git show HEAD:c.bin | tail -1")
+	if want := "Git LFS fsck OK\nAnn Finish\n\nit's done\n\n\nM\ta.txt\nD\tb.txt\nA\tc.bin\nA\tstaged\nsize 6"; got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestCommitRefusesWhatOnlyGitInsideCanDo(t *testing.T) {
+	t.Parallel()
+	for do, want := range map[string]string{
+		"echo 'key* filter=git-crypt' >.gitattributes; echo plain >key": "key goes through a git filter",
+		"echo edit >a.txt; git rev-parse HEAD >.git/MERGE_HEAD":         "in the middle of something",
+	} {
+		w := newWorkspace(t, "")
+		w.sh(do)
+		if err := w.commit(); err == nil || !strings.Contains(err.Error(), want) || w.sh("git rev-parse HEAD") != w.sandbox.Pin.Commit {
+			t.Errorf("%s: got %v", do, err)
+		}
+	}
+	w := newWorkspace(t, "")
+	w.sh("git commit -q --allow-empty -m later; touch new")
+	if err := w.runner().commit(t.Context(), w.sandbox, w.sandbox.Pin.Commit, "Ann", "ann@example.com", "m"); !errors.Is(err, ErrStalePlan) {
+		t.Errorf("after HEAD moved, got %v", err)
+	}
+}
