@@ -3,6 +3,7 @@ package rest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"reflect"
 	"strings"
@@ -28,9 +29,8 @@ type repoChanges struct {
 }
 
 type repoPatch struct {
-	ID      string `path:"id"`
-	Body    repoChanges
-	RawBody []byte `contentType:"application/json"`
+	ID   string `path:"id"`
+	Body repoChanges
 }
 
 func addRepoRoutes(routes huma.API, s *api.Service) {
@@ -51,7 +51,7 @@ func addRepoRoutes(routes huma.API, s *api.Service) {
 			if in.Body.ID != "" && in.Body.ID != in.ID {
 				return profile.Profile{}, errIDFixed
 			}
-			return s.UpdateProfile(ctx, api.ProfileChanges{ID: in.ID, Changes: withNullsEmptied(in.Body.Changes, in.RawBody)})
+			return s.UpdateProfile(ctx, api.ProfileChanges{ID: in.ID, Changes: in.Body.Changes})
 		})
 	addAction(routes, route{method: http.MethodDelete, path: "/repos/{id}", id: "removeRepo", summary: "Forget a profile; its files and sandboxes stay"},
 		func(ctx context.Context, in *repoID) (api.Empty, error) {
@@ -67,15 +67,17 @@ func addRepoRoutes(routes huma.API, s *api.Service) {
 		})
 }
 
-// withNullsEmptied tells a null from a field that was not sent, which decoding does not.
-func withNullsEmptied(changes profile.Changes, body []byte) profile.Changes {
+// UnmarshalJSON makes a null empty its field. Plain decoding takes it for a field that was not sent.
+func (c *repoChanges) UnmarshalJSON(body []byte) error {
 	var sent map[string]json.RawMessage
-	_ = unmarshal(body, &sent) // It has been decoded once already.
-	for field, value := range reflect.ValueOf(&changes).Elem().Fields() {
+	if err := errors.Join(json.Unmarshal(body, &c.ProfileChanges), json.Unmarshal(body, &sent)); err != nil {
+		return err
+	}
+	for field, value := range reflect.ValueOf(&c.Changes).Elem().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if string(sent[name]) == "null" && value.Kind() == reflect.Pointer {
 			value.Set(reflect.New(field.Type.Elem()))
 		}
 	}
-	return changes
+	return nil
 }
