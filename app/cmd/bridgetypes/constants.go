@@ -4,21 +4,23 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os/exec"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"strings"
 )
 
 // constantsOf returns the union of the constants of a string type, or "string" if it has none.
 // Reflection cannot see constants, so it reads the package's source.
 func constantsOf(t reflect.Type) (string, error) {
-	dir, ours := strings.CutPrefix(t.PkgPath(), "pinbox/")
-	if !ours {
+	if !strings.HasPrefix(t.PkgPath(), "pinbox/") {
 		return "string", nil
 	}
-	_, here, _, _ := runtime.Caller(0)
-	files, err := filepath.Glob(filepath.Join(filepath.Dir(here), "..", "..", "..", dir, "*.go"))
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", t.PkgPath()).Output()
+	if err != nil {
+		return "", err
+	}
+	files, err := filepath.Glob(filepath.Join(strings.TrimSpace(string(dir)), "*.go"))
 	if err != nil {
 		return "", err
 	}
