@@ -62,7 +62,7 @@ setup: $(NODE_MODULES) $(GOLANGCI) $(OPENAPI) $(DEVCONTAINER)
 # The lab has no route out, so every module is fetched first.
 lab:
 	@build/setup.sh lab
-	go mod download
+	go list -e -deps -test -tags soak,$(DESKTOP_TAGS) ./... >/dev/null
 	go build -o $(TOOLS)/ ./backend/lab/cmd/lab
 
 test: setup lint cross test-frontend test-go

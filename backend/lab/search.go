@@ -2,6 +2,7 @@ package lab
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -68,8 +69,8 @@ func (s *search) objects(kind string, names []string) {
 		case kind == "container":
 			s.container(name)
 		case kind == "volume" && object.Options["type"] != "overlay": // Its content is in other volumes.
-			s.stream("volume "+name, "run", "--rm", "--network", "none", "--log-driver", "none", "--volume", name+":/volume:ro", s.w.Getenv("PINBOX_BASE_IMAGE"),
-				"sh", "-c", "tar -cf - /volume 2>/dev/null || [ $? = 1 ]") // 1: a file changed while it was read.
+			s.stream("volume "+name, "run", "--rm", "--network", "none", "--log-driver", "none", "--user", "0", "--volume", name+":/volume:ro",
+				cmp.Or(s.w.Getenv("PINBOX_BASE_IMAGE"), "debian:trixie-slim"), "sh", "-c", "tar -cf - /volume 2>/dev/null || [ $? = 1 ]") // 1: a file changed while it was read.
 		case kind == "image" && object.Created.After(s.since): // An older one cannot have been given the secret.
 			s.stream("image "+object.ID, "save", object.ID)
 		}

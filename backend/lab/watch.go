@@ -70,6 +70,18 @@ func (s *Watcher) SentTo(secret string) []string {
 	return slices.Compact(containers)
 }
 
+// Role returns the pinbox.role label that a container, by its id, was created with, even if it has gone.
+func (s *Watcher) Role(container string) string {
+	for _, call := range s.Calls() {
+		if strings.HasSuffix(call.Path, "/containers/create") && strings.Contains(call.Reply.String(), container) {
+			_, rest, _ := strings.Cut(call.Request.String(), `"pinbox.role":"`)
+			role, _, _ := strings.Cut(rest, `"`)
+			return role
+		}
+	}
+	return ""
+}
+
 // Leaks names each place but exec stdin that has the secret, plain or encoded: Docker's
 // requests, replies and events; the world's containers, volumes, networks and images;
 // PINBOX_HOME, HOME and TMPDIR; and the given outputs. gh's own login and the keyring may have it.

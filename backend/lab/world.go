@@ -93,17 +93,8 @@ func New(t githost.T, options ...Option) *World {
 	for _, option := range options {
 		option(&s)
 	}
-	w := &World{t: t, logins: map[string]string{}}
-	root, err := os.MkdirTemp("", "pbx") // Short, for the sockets that go in it.
-	w.check(err)
-	t.Cleanup(func() { os.RemoveAll(root) })
-	w.root, w.Dir, w.Home, w.UserHome = root, filepath.Join(root, "work"), filepath.Join(root, "pinbox"), filepath.Join(root, "user")
-	w.check(os.Mkdir(w.Dir, 0o755))
-	folders, err := home.At(w.Home)
-	w.check(err)
-	w.Label = "pinbox.home=" + folders.ID
-
-	w.Network = githost.NewNetwork(t, filepath.Join(root, "hosts"), s.ownCA)
+	w := newFolders(t)
+	w.Network = githost.NewNetwork(t, filepath.Join(w.root, "hosts"), s.ownCA)
 	w.Host = w.AddHost(s.hostName)
 	w.Token = w.Host.Token
 	w.env = w.baseEnv()
@@ -124,6 +115,20 @@ func New(t githost.T, options ...Option) *World {
 			t.Cleanup(func() { keepBaseImage(w.Label) })
 		}
 	}
+	return w
+}
+
+func newFolders(t githost.T) *World {
+	t.Helper()
+	w := &World{t: t, logins: map[string]string{}}
+	root, err := os.MkdirTemp("", "pbx") // Short, for the sockets that go in it.
+	w.check(err)
+	t.Cleanup(func() { os.RemoveAll(root) })
+	w.root, w.Dir, w.Home, w.UserHome = root, filepath.Join(root, "work"), filepath.Join(root, "pinbox"), filepath.Join(root, "user")
+	w.check(os.Mkdir(w.Dir, 0o755))
+	folders, err := home.At(w.Home)
+	w.check(err)
+	w.Label = "pinbox.home=" + folders.ID
 	return w
 }
 
