@@ -1,10 +1,14 @@
 package lab
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,27 +28,90 @@ func (s *search) text(place, text string) {
 	}
 }
 
-// stream searches what a docker command prints. A failure is passed over only
-// if its object has gone or stopped meanwhile, as a courier does.
-func (s *search) stream(place string, args ...string) {
+// pipe gives read what a command prints. A failure is passed over only if what
+// was being read has changed or gone meanwhile, as a courier does.
+func (s *search) pipe(cmd *exec.Cmd, read func(io.Reader) error) (stderr string) {
 	s.w.t.Helper()
-	var stderr bytes.Buffer
-	cmd := s.docker(args...)
-	cmd.Stderr = &stderr
+	var messages strings.Builder
+	cmd.Stderr, cmd.Env = &messages, append(cmd.Env, "LC_ALL=C")
 	stdout, err := cmd.StdoutPipe()
 	s.w.check(err)
 	s.w.check(cmd.Start())
-	found, err := s.secret.InStream(stdout)
-	s.w.check(err)
-	if err := cmd.Wait(); err != nil && !gone.Match(stderr.Bytes()) {
-		s.w.t.Fatalf("lab: cannot search %s: %v\n%s", place, err, &stderr)
+	s.w.check(read(stdout))
+	_, _ = io.Copy(io.Discard, stdout) // An archive's padding.
+	if err := cmd.Wait(); err != nil && !gone.MatchString(messages.String()) {
+		s.w.t.Fatalf("lab: %s: %v\n%s", cmd, err, &messages)
 	}
-	if found || s.secret.In(stderr.String()) {
+	return messages.String()
+}
+
+func (s *search) stream(place string, args ...string) {
+	s.w.t.Helper()
+	var found bool
+	stderr := s.pipe(s.docker(args...), func(r io.Reader) (err error) {
+		found, err = s.secret.InStream(r)
+		return err
+	})
+	if found || s.secret.In(stderr) {
 		s.leaks = append(s.leaks, place)
 	}
 }
 
-var gone = regexp.MustCompile(`(?i)no such|not found|could not find|is not running|removal|can only create exec sessions on running`)
+func (s *search) archive(cmd *exec.Cmd) (names []string) {
+	s.w.t.Helper()
+	s.pipe(cmd, func(r io.Reader) (err error) {
+		names, err = s.secret.InArchive(r)
+		return err
+	})
+	return names
+}
+
+// folders reads through another process. Closing a database file in this one
+// would release the locks of a SQLite that the test has open.
+func (s *search) folders(dirs ...string) {
+	s.w.t.Helper()
+	for _, dir := range dirs {
+		s.w.check(os.MkdirAll(dir, 0o700))
+		for _, name := range s.archive(s.w.Command(startTar, "-cf", "-", "-C", dir, ".")) {
+			if path := filepath.Join(dir, name); path != filepath.Join(s.w.Getenv("GH_CONFIG_DIR"), "hosts.yml") {
+				s.leaks = append(s.leaks, "file "+path)
+			}
+		}
+	}
+}
+
+var startTar, _ = exec.LookPath("tar")
+
+func (s *search) volumes(names []string) {
+	s.w.t.Helper()
+	args := []string{"run", "--rm", "--network", "none", "--log-driver", "none", "--user", "0"}
+	for _, name := range names {
+		args = append(args, "--volume", name+":/volumes/"+name+":ro")
+	}
+	args = slices.Concat(args, []string{cmp.Or(s.w.Getenv("PINBOX_BASE_IMAGE"), "debian:trixie-slim"), "tar", "-cf", "-", "-C", "/volumes"}, names)
+	for _, path := range s.archive(s.docker(args...)) {
+		s.leaks = append(s.leaks, "volume "+path)
+	}
+}
+
+// image saves an image once for all searches, because that is slow.
+func (s *search) image(id string) {
+	s.w.t.Helper()
+	path := filepath.Join(s.w.root, strings.ReplaceAll(id, ":", "-")+".tar")
+	if _, err := os.Stat(path); err != nil {
+		s.must("save", "--output", path, id)
+	}
+	saved, err := os.Open(path)
+	s.w.check(err)
+	defer saved.Close()
+	found, err := s.secret.InStream(saved)
+	s.w.check(err)
+	if found {
+		s.leaks = append(s.leaks, "image "+id)
+	}
+}
+
+var gone = regexp.MustCompile(`(?i)no such|not found|could not find|is not running|removal|changed as we read|removed before we read|file shrank`)
 
 // liveState prints what a running container has in memory: its processes' arguments and variables, and its tmpfs files.
 const liveState = `cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ
@@ -64,16 +131,19 @@ func (s *search) objects(kind string, names []string) {
 	}
 	s.w.check(json.Unmarshal([]byte(inspection), &objects))
 	s.text(kind+" inspect", inspection)
+	var volumes []string
 	for _, object := range objects {
 		switch name := strings.TrimPrefix(object.Name, "/"); {
 		case kind == "container":
 			s.container(name)
 		case kind == "volume" && object.Options["type"] != "overlay": // Its content is in other volumes.
-			s.stream("volume "+name, "run", "--rm", "--network", "none", "--log-driver", "none", "--user", "0", "--volume", name+":/volume:ro",
-				cmp.Or(s.w.Getenv("PINBOX_BASE_IMAGE"), "debian:trixie-slim"), "sh", "-c", "tar -cf - /volume 2>/dev/null || [ $? = 1 ]") // 1: a file changed while it was read.
+			volumes = append(volumes, name)
 		case kind == "image" && object.Created.After(s.since): // An older one cannot have been given the secret.
-			s.stream("image "+object.ID, "save", object.ID)
+			s.image(object.ID)
 		}
+	}
+	if volumes != nil {
+		s.volumes(volumes)
 	}
 }
 

@@ -95,15 +95,7 @@ func (s *Watcher) Leaks(secret string, outputs ...string) []string {
 		search.text("request "+call.Method+" "+call.Path, call.Request.String())
 		search.text("reply "+call.Method+" "+call.Path, call.Reply.String())
 	}
-	for _, dir := range []string{s.w.Home, s.w.UserHome, s.tempDir} {
-		paths, err := search.secret.InFolder(dir)
-		s.w.check(err)
-		for _, path := range paths {
-			if path != filepath.Join(s.w.Getenv("GH_CONFIG_DIR"), "hosts.yml") {
-				search.leaks = append(search.leaks, "file "+path)
-			}
-		}
-	}
+	search.folders(s.w.Home, s.w.UserHome, s.tempDir)
 	for _, kind := range dockerKinds {
 		if names := strings.Fields(s.must(listArgs(kind, s.w.Label)...)); len(names) > 0 {
 			search.objects(kind, names)

@@ -1,8 +1,9 @@
-// Package scan finds a secret, plain or encoded, in streams and folders, and
+// Package scan finds a secret, plain or encoded, in streams and archives, and
 // records what passes over a Docker socket.
 package scan
 
 import (
+	"archive/tar"
 	"bytes"
 	"encoding/base64"
 	"encoding/hex"
@@ -10,10 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -54,7 +52,11 @@ func NewSecret(value string) Secret {
 
 // unwrap drops line ends in place: base64 and hex tools wrap their output.
 func unwrap(data []byte) []byte {
-	return slices.DeleteFunc(data, func(b byte) bool { return b == '\n' || b == '\r' })
+	kept := data[:0]
+	for line := range bytes.Lines(data) {
+		kept = append(kept, bytes.TrimRight(line, "\r\n")...)
+	}
+	return kept
 }
 
 // In reports whether text has the secret.
@@ -80,30 +82,21 @@ func (s Secret) InStream(r io.Reader) (found bool, err error) {
 	}
 }
 
-// InFolder lists the files below dir that have the secret in their content, name or link.
-func (s Secret) InFolder(dir string) (paths []string, err error) {
-	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		target, _ := os.Readlink(path)
-		found := s.In(filepath.Base(path) + " " + target)
-		if err == nil && !found && entry.Type().IsRegular() {
-			found, err = s.inFile(path)
+// InArchive lists the entries of a tar stream that have the secret in their content, name or link.
+func (s Secret) InArchive(r io.Reader) (names []string, err error) {
+	for archive := tar.NewReader(r); ; {
+		entry, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return names, nil
+		} else if err != nil {
+			return nil, err
 		}
-		if found {
-			paths = append(paths, path)
+		found, err := s.InStream(archive)
+		if err != nil {
+			return nil, err
 		}
-		if errors.Is(err, fs.ErrNotExist) { // SQLite removes its side files as it closes.
-			return nil
+		if found || s.In(entry.Name+" "+entry.Linkname) {
+			names = append(names, entry.Name)
 		}
-		return err
-	})
-	return paths, err
-}
-
-func (s Secret) inFile(path string) (bool, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return false, err
 	}
-	defer file.Close()
-	return s.InStream(file)
 }
