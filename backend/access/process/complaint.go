@@ -9,8 +9,13 @@ import (
 
 const maxComplaint = 2048
 
-var errToolEnded = fault.New(fault.Failed, "sandbox_gone", "The connection to the sandbox ended.",
-	"If the sandbox is running, rebuild it to restore Pinbox's tools in it.")
+// killedCode is how a process ends when its sandbox stops.
+const killedCode = 128 + 9
+
+var (
+	errStopped    = fault.New(fault.Unavailable, "sandbox_stopped", "The sandbox has stopped.", "Try again, which starts it.")
+	errToolFailed = fault.New(fault.Failed, "tool_failed", "One of Pinbox's tools in the sandbox failed.", "Rebuild the sandbox to restore them.")
+)
 
 // Complaint keeps the start of what a tool writes to stderr.
 type Complaint struct{ text []byte }

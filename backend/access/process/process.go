@@ -134,10 +134,13 @@ func (t Target) Perl(ctx context.Context, script string, streams Streams, args .
 		Command: append([]string{Tools + "/perl", "-e", script, "--"}, args...),
 		Env:     []string{"LC_ALL=C", "PERL5OPT=", "PERL_UNICODE=0"}, User: t.Shell.User, Dir: "/", Streams: streams,
 	})
-	if err == nil && code != 0 {
-		return errToolEnded.WithDetails(stderr.Lines()...)
+	switch {
+	case err != nil || code == 0:
+		return err
+	case code == killedCode:
+		return errStopped
 	}
-	return err
+	return errToolFailed.WithDetails(stderr.Lines()...)
 }
 
 // gated holds input back until the pid is known, because a terminal would echo it first.

@@ -2,7 +2,9 @@ package transfer
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"path"
 
@@ -40,8 +42,9 @@ func Out(ctx context.Context, target process.Target, source, destination string,
 		packed <- err
 	}()
 	report, err := extract(bufio.NewReaderSize(archive, bufferSize), name, destination, withGit)
-	if err == nil {
-		_, err = io.Copy(io.Discard, archive)
+	if err == nil || errors.Is(err, io.EOF) { // An empty archive is of a source that cannot be read.
+		_, failure := io.Copy(io.Discard, archive)
+		err = cmp.Or(failure, err)
 	}
 	archive.Close()
 	cancel()
