@@ -15,15 +15,13 @@ import (
 	"pinbox/backend/access/process"
 )
 
-// What a path in the sandbox is, as the exit code of kindScript.
-const (
-	isFolder = iota
-	isFile
-	isNew
-	hasNoParent
-)
-
-const kindScript = `[ -d "$1" ] && exit 0; [ -e "$1" ] && exit 1; [ -d "${1%/*}/" ] && exit 2; exit 3`
+// unpackScript prints a letter for what its argument is, which decides the names in the archive, and
+// then unpacks into that folder or else its parent. It exits with 1 if there is no parent.
+const unpackScript = `if [ -d "$1" ]; then kind=d; elif [ -e "$1" ]; then kind=f; else kind=n; fi
+[ $kind = d ] || set -- "${1%/*}/"
+[ -d "$1" ] || exit 1
+cd "$1" && printf $kind && exec ` + tarProgram + ` -xf - -b 512 -B --no-same-owner --keep-directory-symlink --warning=no-timestamp
+exit 2`
 
 // In copies a file or folder of the host into a sandbox. Links inside a folder are copied as links.
 func In(ctx context.Context, target process.Target, source, destination string) (Report, error) {
@@ -40,37 +38,38 @@ func In(ctx context.Context, target process.Target, source, destination string) 
 		return Report{}, hostFault(err)
 	}
 	to := inSandbox(target, destination)
-	kind, err := script(ctx, target, process.Streams{}, hasNoParent, kindScript, to)
-	if err != nil {
-		return Report{}, err
-	}
-	folder, name := path.Dir(to), path.Base(to)
-	switch {
-	case kind == isFolder:
-		folder, name = to, ownName(filepath.ToSlash(source))
-	case kind == hasNoParent:
-		return Report{}, notFound("folder "+folder, "in the sandbox")
-	case kind == isFile && info.IsDir():
-		return Report{}, clash(to, "a file")
-	case strings.HasSuffix(destination, "/") && !info.IsDir():
-		return Report{}, notFound("folder "+to, "in the sandbox")
-	}
-
-	report := Report{Path: path.Join(folder, name)}
 	archive, packer := io.Pipe()
-	packed := make(chan error, 1)
+	answer, stdout := io.Pipe()
+	unpacked := make(chan error, 1)
 	go func() {
-		err := pack(packer, resolved, name, &report)
-		packer.CloseWithError(err)
-		packed <- err
+		err := script(ctx, target, process.Streams{Stdin: archive, Stdout: stdout}, notFound("folder "+path.Dir(to), "in the sandbox"), unpackScript, to)
+		stdout.Close()
+		archive.Close()
+		unpacked <- err
 	}()
-	_, err = script(ctx, target, process.Streams{Stdin: archive}, 0,
-		`cd "$1" && exec `+tarProgram+` -xf - -b 512 -B --no-same-owner --keep-directory-symlink --warning=no-timestamp`, folder)
-	archive.Close()
-	if packErr := <-packed; packErr != nil && !errors.Is(packErr, io.ErrClosedPipe) {
-		return report, hostFault(packErr)
+	var kind [1]byte
+	_, _ = answer.Read(kind[:])
+	answer.Close()
+
+	report := Report{Path: to}
+	switch {
+	case kind[0] == 0:
+	case kind[0] == 'd':
+		name := ownName(filepath.ToSlash(source))
+		report.Path = path.Join(to, name)
+		err = pack(packer, resolved, name, &report)
+	case kind[0] == 'f' && info.IsDir():
+		err = clash(to, "a file")
+	case strings.HasSuffix(destination, "/") && !info.IsDir():
+		err = notFound("folder "+to, "in the sandbox")
+	default:
+		err = pack(packer, resolved, path.Base(to), &report)
 	}
-	return report, err
+	packer.Close()
+	if theirs := <-unpacked; err == nil || errors.Is(err, io.ErrClosedPipe) {
+		return report, theirs
+	}
+	return report, hostFault(err)
 }
 
 // pack writes source as an archive whose top entry is called name.

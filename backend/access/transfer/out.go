@@ -32,14 +32,11 @@ func Out(ctx context.Context, target process.Target, source, destination string,
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	archive, packer := io.Pipe()
-	packed := make(chan error, 1)
+	packed := make(chan struct{})
 	go func() {
-		code, err := script(ctx, target, process.Streams{Stdout: packer}, 1, packScript, from)
-		if err == nil && code == 1 {
-			err = notFound(from, "in the sandbox")
-		}
+		defer close(packed)
+		err := script(ctx, target, process.Streams{Stdout: packer}, notFound(from, "in the sandbox"), packScript, from)
 		packer.CloseWithError(err)
-		packed <- err
 	}()
 	report, err := extract(bufio.NewReaderSize(archive, bufferSize), name, destination, withGit)
 	if err == nil || errors.Is(err, io.EOF) { // An empty archive is of a source that cannot be read.

@@ -75,18 +75,21 @@ func ownName(source string) string {
 	return ""
 }
 
-// script runs sh in the sandbox and returns its exit code, or its complaint for a code above most.
-func script(ctx context.Context, target process.Target, streams process.Streams, most int, text string, args ...string) (int, error) {
+// script runs sh on a path in the sandbox. Exit code 1 stands for missing.
+func script(ctx context.Context, target process.Target, streams process.Streams, missing error, text, name string) error {
 	var stderr process.Complaint
 	streams.Stderr = &stderr
 	code, err := target.Run(ctx, process.Command{
-		Args: append([]string{"/bin/sh", "-c", text, "cp"}, args...), Env: []string{"TAR_OPTIONS="}, Streams: streams,
+		Args: []string{"/bin/sh", "-c", text, "cp", name}, Env: []string{"TAR_OPTIONS="}, Streams: streams,
 	})
-	if err == nil && code > most {
-		err = fault.New(fault.Failed, "copy_failed", "The sandbox could not copy everything.",
-			"Check the path, and that the sandbox's user may use it.").WithDetails(stderr.Lines()...)
+	switch {
+	case err != nil || code == 0:
+		return err
+	case code == 1:
+		return missing
 	}
-	return code, err
+	return fault.New(fault.Failed, "copy_failed", "The sandbox could not copy everything.",
+		"Check the path, and that the sandbox's user may use it.").WithDetails(stderr.Lines()...)
 }
 
 func notFound(name, where string) error {
