@@ -15,6 +15,9 @@ BENCH ?=
 PACKAGES ?=
 
 export PATH := $(PATH):/usr/sbin:/sbin
+# Property tests are repeatable. Set another seed to explore.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE := true
 
 TOOLS := build/tools
 GOLANGCI := $(TOOLS)/$(GOLANGCI_VERSION)/golangci-lint

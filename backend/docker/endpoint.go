@@ -97,12 +97,8 @@ func dial(ctx context.Context, endpoint string) (*connection, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case errors.Is(err, fs.ErrPermission):
-		return nil, ErrDenied
-	case err != nil && !installed(endpoint):
-		return nil, ErrMissing
 	case err != nil:
-		return nil, ErrStopped
+		return nil, whyUnreachable(err, installed(endpoint))
 	case ping.OSType == "windows":
 		return nil, errWindowsContainers
 	}
@@ -110,6 +106,16 @@ func dial(ctx context.Context, endpoint string) (*connection, error) {
 	return &connection{
 		Client: api, endpoint: endpoint, podman: isPodman(limited, api), buildKit: ping.BuilderVersion == build.BuilderBuildKit,
 	}, nil
+}
+
+func whyUnreachable(err error, installed bool) error {
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return ErrDenied
+	case installed:
+		return ErrStopped
+	}
+	return ErrMissing
 }
 
 // isPodman reads a header that the client's Ping drops. Asking for the version is ten times slower.

@@ -36,6 +36,16 @@ func (d *Driver) Running(ctx context.Context, sandbox box.Sandbox) (bool, error)
 
 // Start starts the sandbox's container, creating it if it does not exist.
 func (d *Driver) Start(ctx context.Context, sandbox box.Sandbox) (box.Launch, error) {
+	// The engine may still be carrying out the last request of a process that was killed.
+	for deadline := time.Now().Add(engineSettlesWithin); ; time.Sleep(retryPause) {
+		launch, err := d.start(ctx, sandbox)
+		if fault.Code(err) != docker.CodeConflict || time.Now().After(deadline) {
+			return launch, err
+		}
+	}
+}
+
+func (d *Driver) start(ctx context.Context, sandbox box.Sandbox) (box.Launch, error) {
 	name := d.containerName(sandbox.ID)
 	container, exists, err := d.Docker.Container(ctx, name)
 	if err != nil || container.Running {

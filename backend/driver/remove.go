@@ -20,8 +20,11 @@ import (
 	"pinbox/backend/source"
 )
 
-// helpersEndWithin is how long a removal waits for another command's helper to let go of a volume.
-const helpersEndWithin = 20 * time.Second
+const (
+	// engineSettlesWithin is how long a request is repeated while it conflicts with another command's.
+	engineSettlesWithin = 20 * time.Second
+	retryPause          = 200 * time.Millisecond
+)
 
 // Remove removes all that belongs to the sandbox with this id.
 func (d *Driver) Remove(ctx context.Context, id string) error {
@@ -37,7 +40,7 @@ func (d *Driver) Remove(ctx context.Context, id string) error {
 }
 
 func (d *Driver) removeVolumes(ctx context.Context, names []string) error {
-	deadline := time.Now().Add(helpersEndWithin)
+	deadline := time.Now().Add(engineSettlesWithin)
 	var group errgroup.Group
 	for _, name := range names {
 		group.Go(func() error {
@@ -47,7 +50,7 @@ func (d *Driver) removeVolumes(ctx context.Context, names []string) error {
 					return err
 				}
 				_ = d.removeAbandonedContainers(ctx)
-				time.Sleep(200 * time.Millisecond)
+				time.Sleep(retryPause)
 			}
 		})
 	}

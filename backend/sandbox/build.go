@@ -12,6 +12,11 @@ import (
 var errWrongCommit = fault.New(fault.Failed, "wrong_commit", "The workspace is not at the recorded commit, so it was discarded.",
 	"Clear the cache and retry.").WithCommand("pinbox cache prune")
 
+// errHookUnknown is for a recovered workspace. The hook must not be skipped, and must not run over
+// what a sandbox may have written.
+var errHookUnknown = fault.New(fault.Conflict, "hook_unknown", "Nothing shows that the hook has run on this recovered workspace, so it is not started.",
+	"Delete the sandbox and create it again. The delete lists any work that is in it.")
+
 // resume clears away an earlier attempt, as far as no work can be in it, and then creates.
 func (r *run) resume(ctx context.Context) error {
 	sandbox := r.record()
@@ -138,6 +143,9 @@ func (r *run) copySource(ctx context.Context) error {
 // approveHook comes before anything is downloaded, so that a refusal costs nothing.
 func (r *run) approveHook(ctx context.Context) error {
 	sandbox := r.record()
+	if hookPending(sandbox) && sandbox.Used {
+		return errHookUnknown
+	}
 	if !hookPending(sandbox) || !sandbox.Plan.HookNeedsApproval || sandbox.Options.ApproveHook == sandbox.Pin.Commit {
 		return nil
 	}
@@ -157,9 +165,10 @@ func (r *run) approveHook(ctx context.Context) error {
 	return r.update(func(s *box.Sandbox) { s.Options.ApproveHook = s.Pin.Commit })
 }
 
-// hookPending is never true for a workspace that a sandbox could have written.
+// hookPending is false once a sandbox has had a runtime: a hook added to the profile later is for
+// later sandboxes.
 func hookPending(sandbox box.Sandbox) bool {
-	return sandbox.Plan.Hook != "" && sandbox.Hook == nil && !sandbox.Used && sandbox.ForkOf == ""
+	return sandbox.Plan.Hook != "" && sandbox.Hook == nil && sandbox.Runtime == nil && sandbox.ForkOf == ""
 }
 
 func (r *run) runHook(ctx context.Context) error {

@@ -154,6 +154,9 @@ func (m *Manager) Restore(ctx context.Context, name, newName string) (box.Sandbo
 	restored, err := m.Store.UpdateSandbox(last.ID, func(s *box.Sandbox) {
 		if s.Phase == box.Trashed {
 			s.Phase, s.Name, s.KeepUntil, s.CancelAsked = box.Ready, cmp.Or(newName, s.Name), time.Time{}, false
+			if s.Runtime == nil {
+				s.Phase = box.Failed
+			}
 		}
 	})
 	if fault.Code(err) == store.CodeNameTaken {

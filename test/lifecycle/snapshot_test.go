@@ -1,0 +1,68 @@
+package lifecycle
+
+import (
+	"strings"
+	"testing"
+
+	"pinbox/app/api"
+	"pinbox/backend/lab/githost"
+)
+
+func TestCheckoutOverAnotherCommitEqualsAFreshOne(t *testing.T) {
+	inBothModes(t, func(_ *testing.T, s *scene) {
+		const state = `git status --porcelain; git for-each-ref; git log --oneline; git ls-files -s; git fsck --no-dangling 2>&1`
+		same := func(name string) {
+			s.t.Helper()
+			s.create(name)
+			s.Shell(name, "git -c advice.detachedHead=false clone -q . /tmp/fresh")
+			s.equal(name+" against a fresh checkout", s.Shell(name, `list() { find . -path ./.git -prune -o -printf '%p %y %m %l\n' | sort; }
+				list > /tmp/ours; (cd /tmp/fresh; list) | diff - /tmp/ours; diff -r --no-dereference -x .git . /tmp/fresh; git status --porcelain`), "")
+		}
+		s.repo.Branch(s.commit, "old")
+		s.create("old", "--ref", "old")
+		s.Shell("old", "echo spoiled > README.md; rm -r docs")
+
+		s.repo.Commit("main", githost.Remove("src/deep"), githost.Remove("docs"), githost.Files{"src/deep": "now a file\n", "new/x.txt": "x\n"},
+			githost.Executable("src/a.txt", "a\n"), githost.Symlink("link", "/etc/passwd"))
+		same("reshaped")
+		// No file changes but the attributes, which change the bytes of the others.
+		s.repo.Commit("main", githost.Files{"src/.gitattributes": "*.txt eol=crlf\n"})
+		same("crlf")
+		s.equal("line ending", s.Shell("crlf", "od -An -c src/a.txt"), `a  \r  \n`)
+
+		layered := s.Shell("crlf", state)
+		s.leavesNothing()
+		s.create("fresh")
+		s.equal("git's view", layered, s.Shell("fresh", state))
+	})
+}
+
+func TestOnlyTheDifferenceIsStored(t *testing.T) {
+	s := newScene(t)
+	s.repo.Commit("main", githost.Files{"big": strings.Repeat(githost.NewToken(), 100_000)})
+	s.create("first")
+	s.repo.Commit("main", githost.Files{"README.md": "changed\n"})
+	s.repo.AnnotatedTag("v1", "main")
+	tagged := s.create("tagged", "--ref", "v1")
+	s.equal("commit", tagged.Commit, s.repo.Head("main"))
+	s.equal("describe", s.Shell("tagged", "git describe"), "v1")
+	entries := decode[[]api.CacheEntry](s, "cache", "ls")
+	if len(entries) != 2 || entries[0].Bytes > entries[1].Bytes/10 {
+		t.Fatalf("the second checkout is not a small layer: %+v", entries)
+	}
+
+	// The first checkout has no sandbox of its own now, but the second lies over it.
+	s.MustPinbox("rm", "first")
+	s.MustPinbox("cache", "prune")
+	s.MustPinbox("stop", "tagged")
+	s.equal("after a prune", s.Shell("tagged", "wc -c < big; git status --porcelain"), 100_000*len(githost.NewToken()))
+}
+
+func TestACheckoutWithAMatchingMarkerNeedsNoToken(t *testing.T) {
+	s := newScene(t)
+	watch := s.Watch()
+	s.create("one")
+	s.loseDatabase()
+	s.equal("commit", s.create("two").Commit, s.commit)
+	s.equal("couriers", len(watch.SentTo(s.Token)), 1)
+}
