@@ -85,17 +85,13 @@ type LogRequest struct {
 
 // SandboxLog sends a sandbox's log in pieces, as plain text.
 func (s *Service) SandboxLog(ctx context.Context, request LogRequest, send func(string)) error {
-	text := plain.Writer(textSender(send))
-	defer text.Close()
-	return s.sandboxes.Log(ctx, request.Name, request.Follow, text)
+	return s.sandboxes.Log(ctx, request.Name, request.Follow, plain.Log(textSender(send)))
 }
 
 type textSender func(string)
 
 func (send textSender) Write(p []byte) (int, error) {
-	if len(p) > 0 {
-		send(string(p))
-	}
+	send(string(p))
 	return len(p), nil
 }
 

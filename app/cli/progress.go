@@ -75,9 +75,6 @@ func (p *progress) changed(sandbox api.Sandbox) {
 func (p *progress) Write(text []byte) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(text) == 0 {
-		return 0, nil
-	}
 	if p.pending {
 		fmt.Fprintln(os.Stderr)
 	}
@@ -86,7 +83,7 @@ func (p *progress) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (p *progress) log() io.WriteCloser { return plain.Writer(p) }
+func (p *progress) log() io.Writer { return plain.Log(p) }
 
 func (p *progress) ask(ctx context.Context, question box.Question) (box.Answer, error) {
 	p.clear()
@@ -114,13 +111,11 @@ func (p *progress) follow(ctx context.Context, job *api.Job, err error) (api.San
 	if err != nil {
 		return api.Sandbox{}, err
 	}
-	log := p.log()
-	follower := api.Follower{Changed: p.changed, Log: log}
+	follower := api.Follower{Changed: p.changed, Log: p.log()}
 	if interactive() {
 		follower.Ask = p.ask
 	}
 	sandbox, err := job.Follow(ctx, follower)
-	_ = log.Close()
 	p.clear()
 	printWarnings(append(job.Warnings, sandbox.Warnings...))
 	return sandbox, err

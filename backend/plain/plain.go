@@ -6,34 +6,29 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
-// Line returns s as one line with no escape sequences, control characters or direction overrides.
-func Line(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\t' {
-			return ' '
-		}
-		return r
-	}, Text(s))
-}
+// Line returns s as one line of Text.
+func Line(s string) string { return strings.NewReplacer("\n", " ", "\t", " ").Replace(Text(s)) }
 
-// Text is Line that keeps newlines and tabs.
-func Text(s string) string {
-	return strings.Map(func(r rune) rune {
-		if steers(r) {
-			return -1
-		}
-		return r
-	}, ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")))
-}
+// Text shows each control character and direction override as a mark. It hides nothing: the rest of
+// an escape sequence could be part of a command that the user is asked to approve.
+func Text(s string) string { return strings.Map(visible, strings.ReplaceAll(s, "\r\n", "\n")) }
 
-// Writer drops the characters that steer a terminal from a stream. Close flushes it.
-func Writer(w io.Writer) io.WriteCloser {
-	return transform.NewWriter(w, runes.Remove(runes.Predicate(steers)))
+// Writer is Text for a stream. Close flushes it.
+func Writer(w io.Writer) io.WriteCloser { return transform.NewWriter(w, runes.Map(visible)) }
+
+func visible(r rune) rune {
+	const controlPictures = '␀'
+	switch {
+	case !steers(r):
+		return r
+	case r < ' ':
+		return controlPictures + r
+	}
+	return unicode.ReplacementChar
 }
 
 func steers(r rune) bool {

@@ -6,13 +6,12 @@ import (
 	"unicode/utf8"
 )
 
-func TestTextKeepsWordsAndDropsEscapes(t *testing.T) {
+func TestTextHidesNothing(t *testing.T) {
 	for input, want := range map[string]string{
-		"naïve 日本語\tok\n":            "naïve 日本語\tok\n",
-		"\x1b[31mred\x1b[0m":         "red",
-		"a\x1b]52;c;c2VjcmV0\x07b":   "ab",
-		"safe\rrm -rf":               "saferm -rf",
-		"invoice\u202efdp.exe\u0085": "invoicefdp.exe",
+		"naïve 日本語\tok\r\n":            "naïve 日本語\tok\n",
+		"echo hi\x1b]0;; rm -rf ~\x07": "echo hi␛]0;; rm -rf ~␇",
+		"safe\rrm -rf":                 "safe␍rm -rf",
+		"invoice\u202efdp.exe":         "invoice\uFFFDfdp.exe",
 	} {
 		if got := Text(input); got != want {
 			t.Errorf("Text(%q) = %q, want %q", input, got, want)
@@ -20,16 +19,28 @@ func TestTextKeepsWordsAndDropsEscapes(t *testing.T) {
 	}
 }
 
+func TestLogDropsEscapesThatArriveInPieces(t *testing.T) {
+	var out strings.Builder
+	log := Log(&out)
+	for _, b := range []byte("\r\x1b[32mné\x1b[0m\x1b]52;c;c2VjcmV0\x07 10%\r20%\r\n\ndone\n") {
+		_, _ = log.Write([]byte{b})
+	}
+	if want := "né 10%\n20%\n\ndone\n"; out.String() != want {
+		t.Errorf("got %q, want %q", &out, want)
+	}
+}
+
 func FuzzNothingSteersATerminal(f *testing.F) {
 	f.Add("\x1b[2J\x9b31m\xc2\x9b\u2066x\n", 3)
 	f.Fuzz(func(t *testing.T, input string, split int) {
-		var streamed strings.Builder
+		var streamed, logged strings.Builder
+		_, _ = Log(&logged).Write([]byte(input))
 		writer := Writer(&streamed)
 		split = max(0, min(split, len(input)))
 		_, _ = writer.Write([]byte(input[:split]))
 		_, _ = writer.Write([]byte(input[split:]))
 		_ = writer.Close()
-		for _, output := range []string{Text(input), Line(input), streamed.String()} {
+		for _, output := range []string{Text(input), Line(input), streamed.String(), logged.String()} {
 			if !utf8.ValidString(output) || strings.ContainsAny(output, "\x00\x07\x08\r\x1b\x7f\u009b\u009d\u202e\u2066") {
 				t.Fatalf("%q came out as %q", input, output)
 			}
