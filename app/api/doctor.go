@@ -109,7 +109,7 @@ func checkProxy() []Check {
 	return nil
 }
 
-func (s *Service) checkDocker(ctx context.Context, _ bool) []Check {
+func (s *Service) checkDocker(ctx context.Context, quick bool) []Check {
 	waiting, cancel := context.WithTimeout(ctx, checkWait)
 	defer cancel()
 	version, err := s.engine.Version(waiting)
@@ -120,5 +120,14 @@ func (s *Service) checkDocker(ctx context.Context, _ bool) []Check {
 	if identity.Podman {
 		version = "Podman " + version
 	}
-	return []Check{newCheck("docker", "Docker", version+" at "+identity.Endpoint, err)}
+	engine := newCheck("docker", "Docker", version+" at "+identity.Endpoint, err)
+	if quick || err != nil {
+		return []Check{engine}
+	}
+	detail := "copied: each sandbox takes the time and the disk of a whole checkout"
+	overlay, err := s.cache.Overlay(ctx)
+	if overlay {
+		detail = "overlay: sandboxes share the files that they do not change"
+	}
+	return []Check{engine, newCheck("workspaces", "Workspaces", detail, err)}
 }

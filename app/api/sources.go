@@ -22,6 +22,7 @@ func sourceOperations() []Operation {
 		stream("listRepositories", (*Service).ListRepositories),
 		stream("listBranches", (*Service).ListBranches),
 		stream("listPulls", (*Service).ListPulls),
+		call("fetchMissing", (*Service).FetchMissing),
 		call("doctor", (*Service).Doctor),
 	}
 }
@@ -67,7 +68,7 @@ func (s *Service) ResolveSource(ctx context.Context, request ResolveRequest) (Re
 func (s *Service) resolver() resolve.Resolver { return resolve.Resolver{Credentials: s.credentials()} }
 
 func (s *Service) credentials() credential.Source {
-	return credential.Source{Rows: s.profiles.Credentials, Secret: s.vault.Lender}
+	return credential.Source{Rows: s.profiles.Credentials, Secret: s.vault.Lender, HasSecret: s.vault.Has}
 }
 
 // parseSource reads a profile's id or anything that source.Parse takes. The profile is zero where none applies.

@@ -79,7 +79,7 @@ func (s *Service) view(listed sandbox.Listed) Sandbox {
 		Warnings: append([]box.Warning{}, listed.Warnings...), Setup: listed.Setup, Receipt: s.receipt(listed.Sandbox),
 	}
 	if listed.Workspace != nil {
-		view.Warnings = append(view.Warnings, listed.Workspace.Contents.Missing...)
+		view.Warnings = append(view.Warnings, missingWarnings(listed.Sandbox)...)
 	}
 	return view
 }

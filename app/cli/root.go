@@ -31,7 +31,7 @@ func newRoot(a *app) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	addGroup(root, "Sandboxes", newCreate(a), newList(a), newInspect(a), newStart(a), newStop(a), newRetry(a), newLogs(a), newSetup(a),
-		newFork(a), newRebuild(a), newRemove(a), newRestore(a))
+		newFork(a), newRebuild(a), newFetchMissing(a), newRemove(a), newRestore(a))
 	addGroup(root, "Getting in", newShell(a), newExec(a), newOpen(a), newSSHConfig(a), newSSHProxy(a), newPorts(a), newForward(a), newCp(a))
 	addGroup(root, "Getting work out", newDiff(a), newPush(a), newPull(a), newDrift(a), newExport(a))
 	addGroup(root, "Repositories", newBrowse(a), newBranches(a), newRepo(a), newQuickstart(a), newSecret(a))

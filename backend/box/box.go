@@ -132,4 +132,19 @@ type Warning struct {
 	Message string `json:"message"`
 	Remedy  string `json:"remedy,omitempty"`
 	Command string `json:"command,omitempty"`
+	// Path is the submodule that is missing, or that lacks LFS files.
+	Path string `json:"path,omitempty"`
+}
+
+// The codes of the warnings in Contents.Missing.
+const (
+	SubmoduleMissing = "submodule_missing"
+	LFSMissing       = "lfs_missing"
+	// SubmoduleRefused is about submodules that no credential would bring.
+	SubmoduleRefused = "submodule_refused"
+)
+
+// IsMissing reports whether the warning is about a part of the checkout.
+func (w Warning) IsMissing() bool {
+	return w.Code == SubmoduleMissing || w.Code == LFSMissing || w.Code == SubmoduleRefused
 }

@@ -21,7 +21,7 @@ import (
 )
 
 // format is part of every snapshot's identity. Raise it when a checkout's contents change.
-const format = 1
+const format = 2
 
 // maxLayers bounds a chain of snapshots, and with it the mounts of a sandbox.
 const maxLayers = 6
@@ -107,7 +107,11 @@ func (c *Cache) identify(ctx context.Context, want Want) (Snapshot, error) {
 	if want.Depth == 0 {
 		want.Depth = 1
 	}
-	family := digest(format, identity.Endpoint, overlay, want.Pin.Repo.Key(), want.Depth, want.SkipLFS)
+	credentials, err := c.Credentials.Identity(want.Pin.Repo)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	family := digest(format, identity.Endpoint, overlay, want.Pin.Repo.Key(), want.Depth, want.SkipLFS, credentials)
 	return Snapshot{
 		Key: digest(family, want.Pin.Ref, want.Pin.Commit), Family: family, Engine: identity.Endpoint,
 		Pin: want.Pin, Owner: box.DefaultOwner,
@@ -156,12 +160,18 @@ func (c *Cache) find(ctx context.Context, key string) (Result, map[string]docker
 }
 
 // parentLayers chooses what a new snapshot is fetched over: the newest of its family, on the same
-// ref if there is one. A pull request's snapshot is never a parent.
+// ref if there is one. A pull request's snapshot is never a parent. Nor does it lie over submodules,
+// which it may not be allowed: root in a sandbox can read every layer.
 func parentLayers(wanted Snapshot, all []Snapshot, volumes map[string]docker.Volume) []string {
 	var parent *Snapshot
-	bytes := map[string]int64{}
+	bytes, plain := map[string]int64{}, map[string]bool{}
+	for _, snapshot := range all {
+		bytes[snapshot.Layers[0]], plain[snapshot.Layers[0]] = snapshot.Bytes, len(snapshot.Contents.Submodules) == 0
+	}
 	for i, candidate := range all {
-		bytes[candidate.Layers[0]] = candidate.Bytes
+		if !wanted.Pin.Trusted() && slices.ContainsFunc(candidate.Layers, func(layer string) bool { return !plain[layer] }) {
+			continue
+		}
 		usable := candidate.Family == wanted.Family && candidate.Owner == wanted.Owner && candidate.Pin.Trusted()
 		if usable && len(absent(candidate.Layers, volumes)) == 0 && (parent == nil || nearer(candidate, *parent, wanted.Pin)) {
 			parent = &all[i]

@@ -4,7 +4,6 @@ package credential
 
 import (
 	"cmp"
-	"context"
 
 	"pinbox/backend/box"
 	"pinbox/backend/github"
@@ -27,11 +26,8 @@ type Source struct {
 	Rows func(source.Repo) ([]box.HostCredential, error)
 	// Secret returns the lender of a named secret.
 	Secret func(name string) secret.Lender
-}
-
-// Main is the grant for fetching a sandbox's own repository.
-func (s Source) Main(_ context.Context, repo source.Repo) (Grant, error) {
-	return s.For(source.Checkout, repo)
+	// HasSecret reports whether a secret is saved, without reading it.
+	HasSecret func(name string) bool
 }
 
 // For is the grant for a sandbox's own repository: always gh's token on a GitHub host, and elsewhere

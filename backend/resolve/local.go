@@ -3,6 +3,7 @@ package resolve
 import (
 	"bytes"
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -48,6 +49,22 @@ func localCommit(ctx context.Context, repo source.Repo, id string) string {
 func HasUncommitted(ctx context.Context, repo source.Repo) bool {
 	changes, _ := localGit(ctx, repo, "--no-optional-locks", "status", "--porcelain", "--untracked-files=normal")
 	return changes != ""
+}
+
+// HasCommit reports whether clone is the root of a repository that holds commit.
+func HasCommit(ctx context.Context, clone source.Repo, commit string) bool {
+	_, absent := os.Stat(filepath.Join(clone.Path, ".git"))
+	return absent == nil && localCommit(ctx, clone, commit) == commit
+}
+
+// LFSStore returns the folder in which a local clone keeps its LFS objects.
+func LFSStore(ctx context.Context, clone source.Repo) string {
+	storage, _ := localGit(ctx, clone, "config", "--type=path", "--default=lfs", "--get", "lfs.storage")
+	if !filepath.IsAbs(storage) {
+		gitDir, _ := localGit(ctx, clone, "rev-parse", "--path-format=absolute", "--git-common-dir")
+		storage = filepath.Join(gitDir, storage)
+	}
+	return filepath.Join(storage, "objects")
 }
 
 // localGit returns no output if git fails.

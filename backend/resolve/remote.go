@@ -39,7 +39,7 @@ func (r Resolver) listRemote(ctx context.Context, stage source.Stage, repo sourc
 		if !source.RepoMoved.In(err) {
 			break
 		}
-		moved, ok := movedTo(ctx, repo, grant)
+		moved, ok := MovedTo(ctx, repo, grant)
 		if !ok {
 			break
 		}
@@ -88,8 +88,8 @@ func basic(user string, token secret.Token) string {
 	return "Basic " + base64.StdEncoding.EncodeToString(pair)
 }
 
-// movedTo asks where repo redirects to. A host may tell only someone who can read the repository.
-func movedTo(ctx context.Context, repo source.Repo, grant credential.Grant) (source.Repo, bool) {
+// MovedTo asks where repo redirects to. A host may tell only someone who can read the repository.
+func MovedTo(ctx context.Context, repo source.Repo, grant credential.Grant) (source.Repo, bool) {
 	const route = "/info/refs"
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, repo.URL()+route+"?service=git-upload-pack", nil)
 	if err != nil {

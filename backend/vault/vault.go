@@ -105,6 +105,12 @@ func (v *Vault) Lender(name string) secret.Lender {
 	}
 }
 
+// Has reports whether a secret is saved. It needs no keyring.
+func (v *Vault) Has(name string) bool {
+	_, err := v.entry(name)
+	return err == nil
+}
+
 func (v *Vault) entry(name string) (Entry, error) {
 	if err := CheckName(name); err != nil {
 		return Entry{}, err
