@@ -27,6 +27,8 @@ export interface SandboxCommand extends Pick<Command, 'id' | 'title' | 'icon' | 
 /** Whether the sandbox has a workspace to use. It may be stopped. */
 export const isReady = (sandbox: Sandbox) => sandbox.status === 'running' || sandbox.status === 'stopped'
 
+export const isRunning = (sandbox: Sandbox) => sandbox.status === 'running'
+
 /** Whether its steps are under way. */
 export const isBuilding = (sandbox: Sandbox) => sandbox.status === 'creating' || sandbox.status === 'rebuilding'
 

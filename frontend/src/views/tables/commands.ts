@@ -1,8 +1,12 @@
 import Ban from '@lucide/svelte/icons/ban'
 import Box from '@lucide/svelte/icons/box'
+import Code from '@lucide/svelte/icons/code'
 import Copy from '@lucide/svelte/icons/copy'
+import FolderInput from '@lucide/svelte/icons/folder-input'
+import FolderOutput from '@lucide/svelte/icons/folder-output'
 import GitFork from '@lucide/svelte/icons/git-fork'
 import Hammer from '@lucide/svelte/icons/hammer'
+import KeyRound from '@lucide/svelte/icons/key-round'
 import ListRestart from '@lucide/svelte/icons/list-restart'
 import PanelTop from '@lucide/svelte/icons/panel-top'
 import Play from '@lucide/svelte/icons/play'
@@ -10,8 +14,12 @@ import Plus from '@lucide/svelte/icons/plus'
 import RotateCw from '@lucide/svelte/icons/rotate-cw'
 import Search from '@lucide/svelte/icons/search'
 import Square from '@lucide/svelte/icons/square'
+import SquareTerminal from '@lucide/svelte/icons/square-terminal'
 import Trash from '@lucide/svelte/icons/trash-2'
 import { openCreateSheet } from '../../features/create/open'
+import { openInEditor } from '../../features/editors/open'
+import SSHDialog from '../../features/editors/SSHDialog.svelte'
+import CopyDialog from '../../features/files/CopyDialog.svelte'
 import Palette from '../../features/palette/Palette.svelte'
 import { cancel, copySource, retry, runSetup, start, stop } from '../../features/sandboxes/actions.svelte'
 import DeleteDialog from '../../features/sandboxes/DeleteDialog.svelte'
@@ -19,12 +27,18 @@ import ForkDialog from '../../features/sandboxes/ForkDialog.svelte'
 import { sandboxes } from '../../features/sandboxes/list.svelte'
 import RebuildDialog from '../../features/sandboxes/RebuildDialog.svelte'
 import { isBuilding, isReady, isUnfinished, type SandboxCommand } from '../../features/sandboxes/sandbox'
+import { openTerminal } from '../../features/terminal/open'
 import { openDialog, showSandbox, showScreen, type Command } from '../../ui'
 import { tabs } from './detail'
 import { screens } from './screens'
 
 /** Commands on the selected sandbox. They also fill its menu, in this order. */
 export const sandboxCommands: SandboxCommand[] = [
+  { id: 'terminal', title: 'Open terminal', icon: SquareTerminal, keys: 'Mod+T', when: isReady, run: openTerminal },
+  { id: 'editor', title: 'Open in editor', icon: Code, keys: 'Mod+E', when: isReady, run: (sandbox) => openInEditor(sandbox) },
+  { id: 'ssh', title: 'Connect with SSH…', icon: KeyRound, when: isReady, run: (sandbox) => openDialog(SSHDialog, { sandbox }) },
+  { id: 'copy-in', title: 'Copy files in…', icon: FolderInput, when: isReady, run: (sandbox) => openDialog(CopyDialog, { sandbox, inward: true }) },
+  { id: 'copy-out', title: 'Copy files out…', icon: FolderOutput, when: isReady, run: (sandbox) => openDialog(CopyDialog, { sandbox, inward: false }) },
   { id: 'copy-source', title: 'Copy repository and commit', icon: Copy, run: copySource },
 
   { id: 'start', title: 'Start', icon: Play, divided: true, when: ({ status }) => status === 'stopped', run: start },

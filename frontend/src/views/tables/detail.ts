@@ -1,15 +1,21 @@
+import OpenMenu from '../../features/editors/OpenMenu.svelte'
+import PortsTab from '../../features/ports/PortsTab.svelte'
 import LogTab from '../../features/sandboxes/LogTab.svelte'
 import { isReady, type SandboxPart, type SandboxTab } from '../../features/sandboxes/sandbox'
 import SetupNotice from '../../features/sandboxes/SetupNotice.svelte'
+import TerminalTab from '../../features/terminal/TerminalTab.svelte'
 
 /** The tabs of a sandbox, in order. The one without a component is the overview. */
 export const tabs: SandboxTab[] = [
   { id: 'overview', label: 'Overview' },
+  { id: 'terminal', label: 'Terminal', component: TerminalTab, when: isReady },
+  { id: 'ports', label: 'Ports', component: PortsTab, when: isReady },
   { id: 'log', label: 'Log', component: LogTab, when: isReady },
 ]
 
 /** Controls in the header, beside the primary action. */
 export const headerActions: SandboxPart[] = [
+  { component: OpenMenu, when: isReady },
 ]
 
 /** Callouts above the tabs. One with nothing to say renders nothing. */
