@@ -17,6 +17,7 @@ func Operations() []Operation {
 		secretOperations(),
 		agentTokenOperations(),
 		accessOperations(),
+		approvalOperations(),
 		workOperations(),
 	)
 }

@@ -34,7 +34,7 @@ func newRoot(a *app) *cobra.Command {
 		newFork(a), newRebuild(a), newFetchMissing(a), newRemove(a), newRestore(a))
 	addGroup(root, "Getting in", newShell(a), newExec(a), newOpen(a), newSSHConfig(a), newSSHProxy(a), newPorts(a), newForward(a), newCp(a))
 	addGroup(root, "Getting work out", newDiff(a), newPush(a), newPull(a), newDrift(a), newExport(a))
-	addGroup(root, "Repositories", newBrowse(a), newBranches(a), newRepo(a), newQuickstart(a), newSecret(a))
+	addGroup(root, "Repositories", newBrowse(a), newBranches(a), newRepo(a), newQuickstart(a), newSecret(a), newApprovals(a))
 	addGroup(root, "Set-up", newCache(a), newDoctor(a), newServe(a))
 	return root
 }

@@ -81,9 +81,9 @@ func (g *gate) settle(ctx context.Context) error {
 		return nil
 	}
 	repo := g.sandbox.Pin.Repo
-	title := fmt.Sprintf("The dev container of %s asks for this from your machine. Allow it, for this repository from now on?", repo)
+	title := fmt.Sprintf("The dev container of %s asks for these on your machine. A yes is kept for its branches and tags.", repo)
 	if !g.remembers() {
-		title = "This dev container, which may be a stranger's, asks for this from your machine. Allow it, for this sandbox only?"
+		title = "This dev container, which may be a stranger's, asks for these on your machine. A yes is for this sandbox only."
 	}
 	answer, err := g.ask(ctx, box.Question{Kind: "host_access", Title: title, Items: open})
 	if err != nil || !answer.Approved {
