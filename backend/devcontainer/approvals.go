@@ -10,6 +10,9 @@ import (
 	"pinbox/backend/store"
 )
 
+// maxRequests is more than anybody would read before answering.
+const maxRequests = 100
+
 // Approved is what the user lets one repository's branches and tags have from the host.
 type Approved struct {
 	Repo     source.Repo `json:"repo"`
@@ -34,15 +37,21 @@ type gate struct {
 
 // allows reports whether a request has been granted. One that is new waits for settle.
 func (g *gate) allows(request string) bool {
-	if !slices.Contains(g.granted, request) && !slices.Contains(g.withheld, request) && !slices.Contains(g.pending, request) {
+	if g.isNew(request) {
 		g.pending = append(g.pending, request)
 	}
 	return slices.Contains(g.granted, request)
 }
 
+func (g *gate) isNew(request string) bool {
+	return !g.isFlooded() && !slices.Contains(slices.Concat(g.granted, g.withheld, g.pending), request)
+}
+
+func (g *gate) isFlooded() bool { return len(g.granted)+len(g.withheld)+len(g.pending) > maxRequests }
+
 // allowsPrivilege is allows for a request that weakens the container, which a workflow can rule out.
 func (g *gate) allowsPrivilege(request string) bool {
-	if !g.sandbox.Plan.AllowPrivilege && !slices.Contains(g.withheld, request) {
+	if !g.sandbox.Plan.AllowPrivilege && g.isNew(request) {
 		g.withheld, g.forbidden = append(g.withheld, request), true
 	}
 	return g.allows(request)
@@ -62,6 +71,9 @@ func (g *gate) require(ctx context.Context, requests ...string) (bool, error) {
 
 // settle decides the pending requests, with one question for those not approved before.
 func (g *gate) settle(ctx context.Context) error {
+	if g.isFlooded() {
+		return unusable("it asks for more than %d things on your machine", maxRequests)
+	}
 	if len(g.pending) == 0 {
 		return nil
 	}

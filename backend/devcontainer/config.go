@@ -17,6 +17,13 @@ import (
 	"pinbox/backend/devcontainer/features"
 )
 
+// These keep the replacing of variables from filling the memory.
+const (
+	maxJSONBytes  = 256 << 10
+	maxVariables  = 1000
+	maxValueBytes = 32 << 10
+)
+
 // Config is a devcontainer.json, with its variables as written.
 type Config struct {
 	Metadata
@@ -91,7 +98,7 @@ func Parse(content []byte) (Config, error) {
 // parseLabel reads an image's devcontainer.metadata label, which is one entry or a list of them.
 func parseLabel(label string) ([]Metadata, error) {
 	var list []json.RawMessage
-	if label != "" && json.Unmarshal([]byte(label), &list) != nil {
+	if label != "" && (len(label) > maxJSONBytes || json.Unmarshal([]byte(label), &list) != nil) {
 		list = []json.RawMessage{[]byte(label)}
 	}
 	entries := make([]Metadata, len(list))
@@ -122,6 +129,9 @@ func decode(content []byte, properties map[string]any) error {
 		before := content[:min(max(int(offset), 0), len(content))]
 		line := before[bytes.LastIndexByte(before, '\n')+1:]
 		return &SyntaxError{Line: bytes.Count(before, []byte("\n")) + 1, Column: utf8.RuneCount(line) + 1, Reason: reason}
+	}
+	if len(content) > maxJSONBytes || bytes.Count(content, []byte("${")) > maxVariables {
+		return at(0, fmt.Sprintf("it has more than %d KB or %d variables", maxJSONBytes>>10, maxVariables))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(plain, new(json.RawMessage))); ok {
 		return at(syntax.Offset-1, syntax.Error())

@@ -115,6 +115,9 @@ func (t *Toolchain) readConfig(ctx context.Context) error {
 		return unusable("it needs Docker Compose, and a sandbox is one container")
 	}
 	t.folders = foldersOf(t.config, t.job.Sandbox.Pin.Repo.Name())
+	if len(t.folders.checkout)+len(t.folders.workspace) > maxValueBytes {
+		return unusable("its workspaceFolder is too long")
+	}
 	return nil
 }
 

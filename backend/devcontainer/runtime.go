@@ -118,7 +118,7 @@ func inContainer(text string, env map[string]string) string {
 		if v.Kind != "containerEnv" {
 			return v.Text
 		}
-		if value, set := env[v.Name]; set {
+		if value, set := env[v.Name]; set && len(value) <= maxValueBytes {
 			return value
 		}
 		return v.Default

@@ -90,6 +90,10 @@ func foldersOf(config Config, name string) folders {
 	if !within(f.workspace, f.checkout) || path.Join(f.checkout, name) == f.workspace && strings.Contains(config.WorkspaceMount, "/..") {
 		f.checkout = f.workspace
 	}
+	// No link can be made inside the checkout itself.
+	if within(f.checkout, box.WorkspaceDir) || f.checkout == "/" {
+		f.checkout, f.workspace = box.WorkspaceDir, f.resolve(f.workspace)
+	}
 	return f
 }
 
@@ -106,7 +110,7 @@ func (f folders) substitute(text string) string {
 
 // resolve returns a path as it is without the link to /workspace.
 func (f folders) resolve(name string) string {
-	if name = path.Join("/", name); within(name, f.checkout) && !within(name, box.WorkspaceDir) && f.checkout != "/" {
+	if name = path.Join("/", name); within(name, f.checkout) {
 		return path.Join(box.WorkspaceDir, strings.TrimPrefix(name, f.checkout))
 	}
 	return name

@@ -83,7 +83,7 @@ func TestFeaturesComeFromARegistryInOrder(t *testing.T) {
 		configPath: fill(`{"containerUser": "root", "remoteUser": "dev", "postCreateCommand": "echo config >>~/ran", "overrideFeatureInstallOrder": ["HOST/user"],
 			"features": {"HOST/app:1": {"the-flavour": "it's \"$(hot)\""}, "HOST/user:1": {}, "./own": {}, "LOCAL/features/secret": {}}}`),
 		".devcontainer/own/devcontainer-feature.json": `{"id": "own"}`, ".devcontainer/own/install.sh": "#!/bin/bash\necho own >>/installed\n",
-		".devcontainer/redirect/devcontainer.json":    `{"features": {"https://` + redirecting + `/devcontainer-feature-x.tgz": {}}}`,
+		".devcontainer/redirect/devcontainer.json": `{"features": {"https://` + redirecting + `/devcontainer-feature-x.tgz": {}}}`,
 	})
 
 	s.has(s.refused("anonymous"), "could not be fetched", "docker login")

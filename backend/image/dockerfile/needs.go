@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"maps"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -41,7 +42,7 @@ type stage struct {
 
 type resolver struct {
 	lexer   *shell.Lex
-	globals map[string]string
+	globals variables
 	stages  []*stage
 	needs   Needs
 }
@@ -49,7 +50,7 @@ type resolver struct {
 // Resolve returns what it takes to build target, or else the last stage. It drops what that build
 // does not use and spells each FROM out, so the file then needs no target.
 func (f *File) Resolve(target string, args map[string]string) (Needs, error) {
-	r := &resolver{lexer: shell.NewLex(f.escape), globals: map[string]string{}}
+	r := &resolver{lexer: shell.NewLex(f.escape), globals: variables{}}
 	for _, machine := range []string{"TARGET", "BUILD"} {
 		r.globals[machine+"OS"], r.globals[machine+"ARCH"], r.globals[machine+"PLATFORM"] = "linux", runtime.GOARCH, NativePlatform
 	}
@@ -106,12 +107,23 @@ func (r *resolver) declare(in *instruction, args map[string]string) {
 }
 
 func (r *resolver) expand(word string) string {
-	var env []string
-	for _, name := range slices.Sorted(maps.Keys(r.globals)) {
-		env = append(env, name+"="+r.globals[name])
-	}
-	expanded, _, _ := r.lexer.ProcessWord(word, shell.EnvsFromSlice(env))
-	return expanded
+	expanded, _, _ := r.lexer.ProcessWord(word, r.globals)
+	return expanded[:min(len(expanded), maxNameBytes)]
+}
+
+// maxNameBytes is above any image's name, and stops arguments that double each other.
+const maxNameBytes = 512
+
+// plainWord has nothing in it that the engine would expand a second time.
+var plainWord = regexp.MustCompile(`^\w[\w./:@+-]*$`)
+
+type variables map[string]string
+
+func (v variables) Keys() []string { return slices.Collect(maps.Keys(v)) }
+
+func (v variables) Get(name string) (string, bool) {
+	value, ok := v[name]
+	return value, ok
 }
 
 // stageNamed returns the index of the last stage of this name before the given one, or -1.
@@ -134,7 +146,7 @@ func (r *resolver) visit(index int) error {
 	words := from.arguments()
 	words[0] = r.expand(words[0])
 	platform := r.expand(from.flag("platform"))
-	if len(strings.Fields(words[0])) != 1 || strings.ContainsAny(platform, " \t\n") {
+	if !plainWord.MatchString(words[0]) || platform != "" && !plainWord.MatchString(platform) {
 		return &Error{Line: from.StartLine, Reason: "FROM names no image"}
 	}
 	from.Flags = nil
