@@ -15,9 +15,7 @@ export default defineConfig({
     environment: 'jsdom',
     include: ['src/**/*.test.ts'],
     setupFiles: ['src/testing/setup.ts'],
-    // Compiling the kit once, not once for each file, is most of the suite's time.
-    isolate: false,
-    maxWorkers: 1,
+    pool: 'threads',
     testTimeout: 30_000,
   },
 })

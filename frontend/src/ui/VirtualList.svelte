@@ -38,7 +38,7 @@
   $effect(() => {
     if (reveal < 0) return
     const top = reveal * rowHeight
-    viewport.scrollTop = Math.min(top, Math.max(viewport.scrollTop, top + rowHeight - viewport.offsetHeight))
+    viewport.scrollTop = Math.min(top, Math.max(viewport.scrollTop, top + rowHeight - viewport.clientHeight))
   })
 </script>
 

@@ -34,7 +34,7 @@
     display: flex;
     flex: none;
     flex-direction: column;
-    width: clamp(232px, 26vw, 300px);
+    width: clamp(240px, 26vw, 300px);
     border-right: 1px solid var(--border);
     background: var(--bg-sidebar);
   }

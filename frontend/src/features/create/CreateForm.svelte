@@ -117,7 +117,7 @@
   .choice { width: 100%; height: 40px; outline-offset: -2px; }
   button.choice + button.choice { border-top: 1px solid var(--border); }
   button.choice:hover:enabled { background: var(--bg-hover); }
-  .pin { background: var(--bg-sunken); }
+  .pin { background: var(--bg-hover); }
   .label { flex: none; width: 88px; }
   .value { font-weight: 500; }
   .hint { flex: none; margin-left: auto; }
