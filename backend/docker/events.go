@@ -22,7 +22,11 @@ func (e *Engine) WatchSandboxes(ctx context.Context, changed func()) error {
 	changed()
 	for {
 		select {
-		case <-messages:
+		case message := <-messages:
+			// Docker reports a death before its list shows it. Inspecting waits until it does.
+			if message.Action == events.ActionDie {
+				_, _ = c.ContainerInspect(ctx, message.Actor.ID)
+			}
 			changed()
 		case err := <-failed:
 			return e.explain(err)
