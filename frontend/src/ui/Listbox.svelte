@@ -24,7 +24,7 @@
     if (!(event.target instanceof HTMLInputElement)) Object.assign(moves, { Home: -Infinity, End: Infinity })
     const move = moves[event.key]
     if (move) active = Math.max(0, Math.min(items.length - 1, active + move))
-    else if (event.key === 'Enter') pick(active)
+    else if (event.key === 'Enter') pick(Math.max(active, 0))
     else return
     event.preventDefault()
   }

@@ -9,8 +9,8 @@
 
   /** source skips the picker. A link does too, and is not trusted. */
   let { source, link, onclose }: { source?: string; link?: Link; onclose: () => void } = $props()
-  const draft = untrack(() => new Draft(onclose, source, link))
-  let picking: 'source' | 'ref' | undefined = $state(draft.source ? undefined : 'source')
+  let draft = $state.raw(untrack(() => new Draft(onclose, source, link)))
+  let picking: 'source' | 'ref' | undefined = $state()
   let query = $state('')
 
   function back() {
@@ -25,6 +25,6 @@
   {:else if picking || !draft.source}
     <SourcePicker bind:query onpick={(picked) => (draft.chooseSource(picked), (picking = undefined))} oncancel={onclose} />
   {:else}
-    <CreateForm {draft} source={draft.source} onchange={(what) => (picking = what)} {onclose} />
+    <CreateForm bind:draft source={draft.source} onchange={(what) => (picking = what)} {onclose} />
   {/if}
 </Dialog>
