@@ -46,5 +46,5 @@
   .text { flex: 1 1 300px; padding: 2px 0; }
   .row { flex-wrap: wrap; }
   .row:not(:has(*)) { display: none; }
-  strong { font-weight: 600; }
+  strong { font-weight: 500; }
 </style>

@@ -43,6 +43,6 @@
     background: var(--bg-hover);
     color: var(--text-muted);
   }
-  p { max-width: 380px; }
+  p { max-width: 400px; text-wrap: balance; }
   .row { max-width: 100%; margin-top: 12px; }
 </style>

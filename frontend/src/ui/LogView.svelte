@@ -1,16 +1,11 @@
 <!-- Program output as plain text. It follows the end until the user scrolls up. -->
 <script lang="ts">
-  import stripAnsi from 'strip-ansi'
-
   let { text, label = 'Log' }: { text: string; label?: string } = $props()
   let element: HTMLElement
   let following = true
 
-  // A progress bar redraws its line after a carriage return; only its last state is of use.
-  const shown = $derived(stripAnsi(text).replace(/^[^\n]*\r(?=[^\r\n])/gm, ''))
-
   $effect(() => {
-    if (shown && following) element.scrollTop = element.scrollHeight
+    if (text && following) element.scrollTop = element.scrollHeight
   })
 </script>
 
@@ -21,7 +16,7 @@
   aria-label={label}
   aria-live="off"
   tabindex="0"
-  onscroll={() => (following = element.scrollHeight - element.scrollTop - element.clientHeight < 24)}>{shown}</pre>
+  onscroll={() => (following = element.scrollHeight - element.scrollTop - element.clientHeight < 24)}>{text}</pre>
 
 <style>
   pre {

@@ -7,6 +7,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatMillis(millis: number): string {
+  if (millis < 1) return '<1 ms'
   if (millis < 1000) return `${Math.round(millis)} ms`
   if (millis < 60_000) return `${(millis / 1000).toFixed(1)} s`
   return `${Math.floor(millis / 60_000)} min ${Math.floor((millis % 60_000) / 1000)} s`

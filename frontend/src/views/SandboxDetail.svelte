@@ -2,7 +2,7 @@
   import { pending } from '../features/sandboxes/actions.svelte'
   import Overview from '../features/sandboxes/Overview.svelte'
   import PinLine from '../features/sandboxes/PinLine.svelte'
-  import { applying, type Sandbox } from '../features/sandboxes/sandbox'
+  import { applying, isReady, type Sandbox } from '../features/sandboxes/sandbox'
   import { statusOf } from '../features/sandboxes/status'
   import StatusIcon from '../features/sandboxes/StatusIcon.svelte'
   import { Button, Menu, navigation, runCommand, Tabs } from '../ui'
@@ -20,7 +20,7 @@
 <header>
   <div class="row">
     <h1 class="truncate" title={sandbox.name}>{sandbox.name}</h1>
-    <span class="status row tone-{status.tone}" role="status"><StatusIcon {sandbox} size={14} />{status.word}</span>
+    <span class="status row tone-{status.tone}" role="status" title={status.word}><StatusIcon {sandbox} size={14} /><span class={{ spare: isReady(sandbox) }}>{status.word}</span></span>
     <Parts parts={headerActions} {sandbox} />
     {#if primary}
       <Button variant={primary.id === 'cancel' ? 'default' : 'primary'} icon={primary.icon} busy={pending.has(sandbox.id)} onclick={() => runCommand(primary.id)}>
@@ -47,4 +47,8 @@
   .status { flex: none; gap: 4px; margin: 0 auto 0 4px; padding-right: 8px; color: var(--tone); font-size: var(--text-small); font-weight: 500; }
   .notices { flex: none; gap: 8px; max-height: 35%; padding: 4px var(--gutter); overflow: auto; }
   .notices:not(:has(:global(*))) { display: none; }
+  /* Beside all the buttons, the name needs the room more; the sidebar still has the word. */
+  @media (max-width: 900px) {
+    .spare { width: 0; overflow: hidden; white-space: nowrap; }
+  }
 </style>

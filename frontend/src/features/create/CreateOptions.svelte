@@ -23,7 +23,7 @@
   )
 </script>
 
-<details>
+<details ontoggle={(event) => event.currentTarget.scrollIntoView({ block: 'nearest' })}>
   <summary class="row">
     <span class="chevron row muted"><ChevronRight size={14} /></span>
     Options
@@ -51,5 +51,6 @@
   .brief { margin-left: 4px; font-weight: 400; }
   [open] .brief { visibility: hidden; }
   [open] .chevron { rotate: 90deg; }
+  details { scroll-margin: 16px; }
   .stack { margin-top: 12px; }
 </style>

@@ -5,17 +5,13 @@
   import Log from './Log.svelte'
   import Question from './Question.svelte'
   import Receipt from './Receipt.svelte'
-  import { isBuilding, isUnfinished, type Sandbox } from './sandbox'
+  import { isBuilding, isUnfinished, timeTaken, type Sandbox } from './sandbox'
   import Steps from './Steps.svelte'
 
   /** children are other features' sections. */
   let { sandbox, children }: { sandbox: Sandbox; children?: Snippet } = $props()
   const made = $derived(!isBuilding(sandbox) && !isUnfinished(sandbox))
   const stepFailed = $derived(sandbox.steps.some(({ state }) => state === 'failed'))
-  // Steps overlap, so the whole is less than their sum.
-  const millis = $derived(
-    Math.max(...sandbox.steps.map((step) => Date.parse(step.started) + step.millis)) - Math.min(...sandbox.steps.map((step) => Date.parse(step.started))),
-  )
 </script>
 
 {#snippet failure()}
@@ -41,7 +37,7 @@
     {@render children?.()}
     <Receipt {sandbox} />
     {#if sandbox.steps.length && !stepFailed}
-      <Section title="Ready in {formatMillis(millis)}"><Steps steps={sandbox.steps} /></Section>
+      <Section title="Ready in {formatMillis(timeTaken(sandbox.steps))}"><Steps steps={sandbox.steps} /></Section>
     {/if}
   {:else}
     <Log id={sandbox.id} />

@@ -3,13 +3,13 @@
   import ShieldCheck from '@lucide/svelte/icons/shield-check'
   import type { source } from '../../bridge'
   import { Badge, CopyButton } from '../../ui'
-  import { repoName, shortCommit, shortRef } from './pin'
+  import { repoName, shortCommit, shortRef, shortRepo } from './pin'
 
   let { pin, verified = false }: { pin: source.Pin; verified?: boolean } = $props()
 </script>
 
 <div class="row" role="group" aria-label="Source">
-  <span class="truncate" title={repoName(pin.repo)}>{repoName(pin.repo)}</span>
+  <span class="truncate" title={repoName(pin.repo)}>{shortRepo(pin.repo)}</span>
   {#if pin.ref}
     <span class="muted">·</span>
     <span class="truncate" title={pin.ref}>{shortRef(pin.ref)}</span>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Listbox, search, showSandbox, TextField } from '../../ui'
   import { sandboxes } from './list.svelte'
-  import { shortCommit } from './pin'
+  import { shortCommit, shortRepo } from './pin'
   import { statusOf } from './status'
   import StatusIcon from './StatusIcon.svelte'
 
@@ -33,7 +33,7 @@
           <span class="word small muted">{statusOf(sandbox).word}</span>
         </div>
         <div class="row small muted">
-          <span class="grow truncate" title={sandbox.repository}>{sandbox.repo.path}</span>
+          <span class="grow truncate" title={sandbox.repository}>{sandbox.repo.host ? sandbox.repo.path : shortRepo(sandbox.repo)}</span>
           <code>{shortCommit(sandbox.commit)}</code>
         </div>
       </div>

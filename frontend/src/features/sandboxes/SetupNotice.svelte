@@ -13,7 +13,7 @@
 {/snippet}
 
 {#if state === 'running'}
-  <Callout tone="accent" actions={showLog}>Running {stage || 'the set-up'}. You can use the sandbox meanwhile.</Callout>
+  <Callout tone="accent" actions={showLog}>Running {stage || 'the set-up'}. The terminal works meanwhile.</Callout>
 {:else if state === 'failed' && failure}
   <FaultView fault={{ message: failure.message }} tone="warning">
     {@render showLog()}

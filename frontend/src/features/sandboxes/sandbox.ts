@@ -1,5 +1,5 @@
 import type { Component } from 'svelte'
-import type { api } from '../../bridge'
+import type { api, box } from '../../bridge'
 import type { Command } from '../../ui'
 
 export type Sandbox = api.Sandbox
@@ -37,3 +37,14 @@ export const isUnfinished = (sandbox: Sandbox) => sandbox.status === 'failed' ||
 
 /** The rows of a table that apply to a sandbox. */
 export const applying = <Row extends Pick<SandboxPart, 'when'>>(rows: Row[], sandbox: Sandbox) => rows.filter((row) => row.when?.(sandbox) ?? true)
+
+/** The milliseconds in which any step ran. Steps overlap, and a retry leaves a gap. */
+export function timeTaken(steps: box.Step[]): number {
+  let total = 0
+  let countedUntil = 0
+  for (const { start, millis } of steps.map((step) => ({ ...step, start: Date.parse(step.started) })).sort((a, b) => a.start - b.start)) {
+    total += Math.max(0, start + millis - Math.max(start, countedUntil))
+    countedUntil = Math.max(countedUntil, start + millis)
+  }
+  return total
+}

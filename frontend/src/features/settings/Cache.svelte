@@ -15,7 +15,7 @@
   })
 </script>
 
-<Section title="Cache" description="Checkouts that make the next sandbox fast. Pruning removes all that no sandbox uses.">
+<Section title="Cache" description="It makes the next sandbox fast. Prune removes what no sandbox uses.">
   {#snippet actions()}<Button busy={prune.busy} onclick={() => prune.run()}>Prune</Button>{/snippet}
   <FaultView fault={prune.fault ?? cache.fault} onretry={prune.fault ? prune.run : cache.reload} />
   {#if cache.value}
