@@ -1,0 +1,46 @@
+<!-- A file's status as a letter, and its path with the folder played down. -->
+<script lang="ts">
+  import type { work } from '../../bridge'
+  import { visible } from './spans'
+
+  let { file, nameFirst }: { file: work.File; nameFirst?: boolean } = $props()
+  const path = $derived(visible(file.path))
+  const folder = $derived(path.slice(0, path.lastIndexOf('/') + 1))
+  const name = $derived(path.slice(folder.length))
+</script>
+
+<span class="status {file.status}" role="img" aria-label={file.status} title={file.status}>{file.status[0]?.toUpperCase()}</span>
+<span class="truncate" title={path}>
+  {#if nameFirst}
+    {name} <span class="muted small">{folder.slice(0, -1)}</span>
+  {:else}
+    <span class="muted">{file.old_path ? `${visible(file.old_path)} → ` : ''}{folder}</span><strong>{name}</strong>
+  {/if}
+</span>
+
+<style>
+  .status {
+    flex: none;
+    width: 16px;
+    border-radius: var(--radius-small);
+    font: 600 11px/16px var(--font);
+    text-align: center;
+    color: var(--warning);
+    background: var(--warning-soft);
+  }
+  .added {
+    color: var(--success);
+    background: var(--success-soft);
+  }
+  .deleted {
+    color: var(--danger);
+    background: var(--danger-soft);
+  }
+  .renamed {
+    color: var(--accent-text);
+    background: var(--accent-soft);
+  }
+  strong {
+    font-weight: 600;
+  }
+</style>
