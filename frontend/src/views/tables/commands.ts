@@ -28,6 +28,7 @@ import { sandboxes } from '../../features/sandboxes/list.svelte'
 import RebuildDialog from '../../features/sandboxes/RebuildDialog.svelte'
 import { isBuilding, isReady, isUnfinished, type SandboxCommand } from '../../features/sandboxes/sandbox'
 import { openTerminal } from '../../features/terminal/open'
+import { workCommands } from '../../features/work/actions.svelte'
 import { openDialog, showSandbox, showScreen, type Command } from '../../ui'
 import { tabs } from './detail'
 import { screens } from './screens'
@@ -41,6 +42,7 @@ export const sandboxCommands: SandboxCommand[] = [
   { id: 'copy-out', title: 'Copy files out…', icon: FolderOutput, when: isReady, run: (sandbox) => openDialog(CopyDialog, { sandbox, inward: false }) },
   { id: 'copy-source', title: 'Copy repository and commit', icon: Copy, run: copySource },
 
+  ...workCommands,
   { id: 'start', title: 'Start', icon: Play, divided: true, when: ({ status }) => status === 'stopped', run: start },
   { id: 'stop', title: 'Stop', icon: Square, divided: true, when: ({ status }) => status === 'running', run: stop },
   { id: 'retry', title: 'Retry', icon: RotateCw, when: isUnfinished, run: retry },
