@@ -15,13 +15,13 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
   const id = $derived(sandbox.id)
-  const pullNumber = $derived(/^refs\/pull\/(\d+)\//.exec(sandbox.pin.ref)?.[1])
+  const pullNumber = $derived(/^refs\/pull\/(\d+)\//.exec(sandbox.ref)?.[1])
   let ofPullRequest = $state(untrack(() => pullNumber !== undefined))
   let showCommits = $state(false)
   let current = $state('')
   let view: DiffView | undefined = $state()
 
-  const diff = new Diff(() => ({ name: id, pull_request: ofPullRequest }))
+  const diff = new Diff(() => ({ name: id, pull_request: ofPullRequest, paths: [] }))
   const changes = $derived(diff.changes.value)
   const refresh = () => ofPullRequest || diff.changes.loading || diff.changes.reload()
 

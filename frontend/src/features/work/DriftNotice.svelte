@@ -23,7 +23,7 @@
   const signal = lifetime()
   const drift = $derived(answers.get(sandbox.id)?.drift)
   const subject = $derived(`${drift?.standing} ${drift?.commit}`)
-  const ref = $derived(sandbox.pin.ref.replace(/^refs\/(heads\/|tags\/)?/, ''))
+  const ref = $derived(sandbox.ref.replace(/^refs\/(heads\/|tags\/)?/, ''))
 
   async function check() {
     const [last, done] = [answers.get(sandbox.id), transfers.done]

@@ -40,7 +40,7 @@
     <TextField
       label="Branch, tag, pull request or commit"
       mono
-      placeholder={sandbox.pin.ref.replace(/^refs\/(heads|tags)\//, '') || sandbox.pin.commit}
+      placeholder={sandbox.ref.replace(/^refs\/(heads|tags)\//, '') || sandbox.commit}
       bind:value={ref}
     />
     <Select label="History" options={depths} bind:value={depth} />

@@ -11,7 +11,7 @@ import PushDialog from './PushDialog.svelte'
 export const transfers = $state({ done: 0 })
 
 /** A sandbox of a clone on this machine has nowhere to push to. */
-export const hasHost = (sandbox: Sandbox) => isReady(sandbox) && sandbox.pin.repo.host !== ''
+export const hasHost = (sandbox: Sandbox) => isReady(sandbox) && sandbox.repo.host !== ''
 
 const onchange = () => transfers.done++
 
