@@ -26,6 +26,8 @@ open_repository() {
 			negotiate = true
 		[lfs]
 			locksverify = false
+		[lfs "transfer"]
+			maxretries = 1
 	CONFIG
 	((${#2} == 40)) || echo "$sha256_config" >>"$GIT_DIR/config"
 	git config remote.origin.url "$1"

@@ -19,6 +19,9 @@
   let shown: (VirtualItem & { row: Row })[] = $state.raw([])
   let height = $state(0)
   let scrolled = $state(0)
+  let viewportHeight = $state(0)
+  /** Room below the end, so that the last file too can be brought to the top. */
+  const slack = $derived(diff.files.length > 1 ? Math.max(viewportHeight - 88, 0) : 0)
   const top = $derived(shown.find((item) => item.end > scrolled + 1)?.row)
 
   const virtualizer = new Virtualizer<HTMLDivElement, HTMLElement>({
@@ -74,9 +77,17 @@
 {/snippet}
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-<div class="viewport" role="region" aria-label="Diff" tabindex="0" bind:this={viewport} onscroll={() => (scrolled = viewport.scrollTop)}>
+<div
+  class="viewport"
+  role="region"
+  aria-label="Diff"
+  tabindex="0"
+  bind:this={viewport}
+  bind:clientHeight={viewportHeight}
+  onscroll={() => (scrolled = viewport.scrollTop)}
+>
   <div class="stuck">{#if top && top.kind !== 'file'}{@render header(top.file)}{/if}</div>
-  <div class="rows" style:height="{height}px" style:padding-top="{shown[0]?.start ?? 0}px">
+  <div class="rows" style:height="{height + slack}px" style:padding-top="{shown[0]?.start ?? 0}px">
     {#each shown as { index, row } (row.key)}
       <div data-index={index} {@attach virtualizer.measureElement}>
         {#if row.kind === 'added' || row.kind === 'removed' || row.kind === 'context'}

@@ -23,7 +23,6 @@
   const signal = lifetime()
   const drift = $derived(answers.get(sandbox.id)?.drift)
   const subject = $derived(`${drift?.standing} ${drift?.commit}`)
-  const ref = $derived(sandbox.ref.replace(/^refs\/(heads\/|tags\/)?/, ''))
 
   async function check() {
     const [last, done] = [answers.get(sandbox.id), transfers.done]
@@ -51,9 +50,9 @@
 {#if drift && !['current', 'merged'].includes(drift.standing) && dismissed.get(sandbox.id) !== subject}
   <Callout icon={GitCommitHorizontal}>
     {#if drift.standing === 'gone'}
-      <strong>{ref}</strong> no longer exists. The sandbox keeps its commit.
+      <strong>{sandbox.short_ref}</strong> no longer exists. The sandbox keeps its commit.
     {:else if drift.standing === 'moved'}
-      <strong>{ref}</strong> has moved past the pin, to <code>{drift.commit.slice(0, 7)}</code>.
+      <strong>{sandbox.short_ref}</strong> has moved past the pin, to <code>{drift.commit.slice(0, 7)}</code>.
     {:else}
       <strong>{drift.ref}</strong> has {count(drift.unmerged, 'commit')} to merge. Run <code>{drift.merge}</code> inside.
     {/if}

@@ -40,7 +40,7 @@
     <TextField
       label="Branch, tag, pull request or commit"
       mono
-      placeholder={sandbox.ref.replace(/^refs\/(heads|tags)\//, '') || sandbox.commit}
+      placeholder={sandbox.short_ref}
       bind:value={ref}
     />
     <Select label="History" options={depths} bind:value={depth} />

@@ -67,7 +67,7 @@
 
 <Dialog
   title="Push {sandbox.name}"
-  description="To {sandbox.repo.path}, from outside the sandbox."
+  description="To {sandbox.repository}, from outside the sandbox."
   width={520}
   {onclose}
   onsubmit={() => plan && ready && !pushed && push.run(plan)}
