@@ -94,8 +94,11 @@ func (g *gate) settle(ctx context.Context) error {
 	}
 	repo := g.sandbox.Pin.Repo
 	title := fmt.Sprintf("The dev container of %s asks for these on your machine. A yes is kept for its branches and tags.", repo)
-	if !g.remembers() {
+	switch {
+	case !g.sandbox.Pin.Trusted():
 		title = "This dev container, which may be a stranger's, asks for these on your machine. A yes is for this sandbox only."
+	case !g.remembers():
+		title = "The dev container, which code in the sandbox may have edited, asks for these on your machine. A yes is for this sandbox only."
 	}
 	answer, err := g.ask(ctx, box.Question{Kind: "host_access", Title: title, Items: open})
 	if err != nil || !answer.Approved {

@@ -98,7 +98,7 @@ func (t *Toolchain) loadFeature(ctx context.Context, f *feature, ref string) err
 	for _, name := range []string{"containerUser", "remoteUser", "remoteEnv", "overrideCommand", "userEnvProbe", "forwardPorts"} {
 		delete(properties, name)
 	}
-	if err := decode(spec, properties); err != nil {
+	if err := decode(spec, properties); err != nil && len(spec) > 0 {
 		return unusable("of a fault in the Feature %s, at %v", quote(f.Ref), err)
 	}
 	return nil

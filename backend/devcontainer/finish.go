@@ -42,12 +42,12 @@ func (t *Toolchain) finish(ctx context.Context, added []*feature) error {
 		inputs = append(inputs, f.Digest)
 	}
 	var err error
-	t.Image, err = t.job.Images.Ensure(ctx, "toolchain", image.Digest(inputs...), func(tag string) error {
+	t.Image, err = t.ensure(ctx, "toolchain", image.Digest(inputs...), func() (image.Recipe, error) {
 		file, err := dockerfile.Parse(fmt.Sprintf("%s\nUSER 0:0\nWORKDIR /\nCOPY --from=%s /.pinbox /.pinbox\n%s", t.parent.From(), t.job.Base.Tag, steps))
 		if err != nil {
-			return unusable("of a fault in the options of its Features: %v", err)
+			err = unusable("of a fault in the options of its Features: %v", err)
 		}
-		return t.run(ctx, tag, image.Recipe{Name: "the image of " + t.path, Dockerfile: file, Context: files})
+		return image.Recipe{Name: "the image of " + t.path, Dockerfile: file, Context: files}, err
 	})
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package devcontainer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -188,25 +187,37 @@ func (t *Toolchain) buildDockerfile(ctx context.Context, s imageSource) (image.I
 		return image.Image{}, err
 	}
 	digest := image.Digest(file.String(), s.Args, s.Options, parents, filesDigest)
-	return t.job.Images.Ensure(ctx, "devcontainer", digest, func(tag string) error {
+	return t.ensure(ctx, "devcontainer", digest, func() (image.Recipe, error) {
 		// A stranger's build shares a cache with no other. A repository's own builds share one.
 		scope := digest
 		if t.gate.remembers() {
 			scope = image.Digest(t.job.Sandbox.Pin.Repo.Key())
 		}
 		file.IsolateCaches(scope)
-		return t.run(ctx, tag, image.Recipe{
-			Name: name, Dockerfile: file, Args: s.Args, Options: s.Options, Context: t.files.contents(ctx, files, filesDigest, ""),
-		})
+		return image.Recipe{Name: name, Dockerfile: file, Args: s.Args, Options: s.Options, Context: t.files.contents(ctx, files, filesDigest, "")}, nil
 	})
 }
 
-// run builds something that the repository wrote, with no more network than its sandbox has.
-func (t *Toolchain) run(ctx context.Context, tag string, recipe image.Recipe) error {
-	if t.job.Sandbox.Plan.NoNetwork {
-		recipe.Options.Network = docker.NoNetwork
-		recipe.Remedy = "The build had no network, like the sandbox. Create one with a network first, which builds the image, or use --no-devcontainer."
+// ensure builds something that the repository wrote, with no more network than its sandbox has.
+func (t *Toolchain) ensure(ctx context.Context, kind, digest string, prepare func() (image.Recipe, error)) (image.Image, error) {
+	offline := t.job.Sandbox.Plan.NoNetwork
+	if offline {
+		if found, ok, err := t.job.Images.Find(ctx, kind, digest); ok || err != nil {
+			return found, err
+		}
+		// Its steps may have gone on without their downloads, so no sandbox with a network gets it.
+		digest = image.Digest(digest, docker.NoNetwork)
 	}
-	recipe.Remedy = cmp.Or(recipe.Remedy, "Read the build log. "+remedy)
-	return t.job.Images.Build(ctx, tag, recipe, t.log())
+	return t.job.Images.Ensure(ctx, kind, digest, func(tag string) error {
+		recipe, err := prepare()
+		if err != nil {
+			return err
+		}
+		recipe.Remedy = "Read the build log. " + remedy
+		if offline {
+			recipe.Options.Network = docker.NoNetwork
+			recipe.Remedy = "The build had no network, like the sandbox. Create one with a network first, which builds the image, or use --no-devcontainer."
+		}
+		return t.job.Images.Build(ctx, tag, recipe, t.log())
+	})
 }

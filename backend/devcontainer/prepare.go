@@ -227,7 +227,7 @@ func (t *Toolchain) ignore(what string) {
 
 func (t *Toolchain) warnOfGaps() {
 	if withheld := t.gate.withheld; len(withheld) > 0 {
-		advice := "To be asked, create the sandbox in a terminal or in the window."
+		advice := "To grant them, rebuild the sandbox in a terminal or in the window, and approve."
 		if t.gate.forbidden {
 			advice = fmt.Sprintf("The %s workflow allows no privilege.", t.job.Sandbox.Plan.Workflow)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"pinbox/backend/docker"
 	"pinbox/backend/fault"
+	"pinbox/backend/image/dockerfile"
 	"pinbox/backend/lock"
 )
 
@@ -49,19 +50,26 @@ func Digest(inputs ...any) string {
 	return fmt.Sprintf("%.16x", hash.Sum(nil))
 }
 
+// Find returns this installation's tier of a kind and digest, and whether the engine has it.
+func (b *Builder) Find(ctx context.Context, kind, digest string) (Image, bool, error) {
+	return b.Present(ctx, dockerfile.Parent{Name: sharedPrefix(kind, digest) + b.engine.HomeID()})
+}
+
+func sharedPrefix(kind, digest string) string { return namespace + kind + ":" + digest + "-" }
+
 // Ensure returns the tier of this kind and digest. If no installation has it, build must create the tag.
 func (b *Builder) Ensure(ctx context.Context, kind, digest string, build func(tag string) error) (Image, error) {
-	shared := namespace + kind + ":" + digest + "-"
-	tag := shared + b.engine.HomeID()
-	if found, ok, err := b.engine.Image(ctx, tag); ok || err != nil {
-		return Image{Image: found, Tag: tag}, err
+	found, ok, err := b.Find(ctx, kind, digest)
+	if ok || err != nil {
+		return found, err
 	}
+	tag := found.Tag
 	release, err := b.locks.Exclusive(ctx, "image-"+digest)
 	if err != nil {
 		return Image{}, err
 	}
 	defer release()
-	same, err := b.engine.ImageTags(ctx, shared)
+	same, err := b.engine.ImageTags(ctx, sharedPrefix(kind, digest))
 	if err != nil {
 		return Image{}, err
 	}
@@ -70,11 +78,11 @@ func (b *Builder) Ensure(ctx context.Context, kind, digest string, build func(ta
 			return Image{}, err
 		}
 	}
-	found, ok, err := b.engine.Image(ctx, tag)
+	found, ok, err = b.Find(ctx, kind, digest)
 	if err == nil && !ok {
 		err = fault.New(fault.Failed, "image_vanished", "The image was removed as soon as it was built.", "Try again.")
 	}
-	return Image{Image: found, Tag: tag}, err
+	return found, err
 }
 
 // Prune removes this installation's tags other than keep, and returns how many. Images that a

@@ -5,12 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"pinbox/backend/lab/engine"
 	"pinbox/backend/lab/githost"
 	"pinbox/backend/lab/scan"
 )
 
 func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 	s := newScene(t)
+	watcher := s.Watch()
 	config := s.Host.Repo("acme/config").Commit("main", githost.Files{
 		"devcontainer.json": "\uFEFF" + `// The team's toolchain.
 		{
@@ -24,10 +26,11 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 			"onCreateCommand": "echo create $PWD >~/order",
 			"postAttachCommand": "echo attach >>~/order",
 		}`,
-		"Dockerfile": fromParent + `ARG TOOL
+		"Dockerfile": "FROM " + engine.ParentImage + ` AS base
+			ARG TOOL
 			RUN useradd -m -u 1234 dev && echo $TOOL >/tool && echo 'export FROM_PROFILE=yes' >>/home/dev/.profile
 			FROM unpullable.invalid/unused AS other
-			FROM 0 AS dev
+			FROM base AS dev
 			COPY deps/ /deps/
 			FROM dev AS release
 			COPY . /app`,
@@ -46,9 +49,9 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 
 	s.repo.Commit("main", githost.Files{"src/main.c": "2", "deps/a.log": "2", "mended": ""})
 	s.lacks(s.create("two"), "Building")
-	watcher := s.Watch()
+	before := len(watcher.Calls())
 	s.create("three")
-	created := slices.DeleteFunc(watcher.Calls(), func(call *scan.Call) bool { return !strings.HasSuffix(call.Path, "/containers/create") })
+	created := slices.DeleteFunc(watcher.Calls()[before:], func(call *scan.Call) bool { return !strings.HasSuffix(call.Path, "/containers/create") })
 	if len(created) != 1 {
 		t.Errorf("a second sandbox at one commit created %d containers", len(created))
 	}

@@ -161,7 +161,13 @@ func (r *resolver) visit(index int) error {
 	}
 	for _, in := range s.instructions[1:] {
 		for _, name := range r.read(in) {
-			if err := r.use(Parent{Name: name}, len(r.stages)); err != nil {
+			var err error
+			if number, notNumber := strconv.Atoi(name); notNumber == nil && number >= 0 && number < index {
+				err = r.visit(number)
+			} else {
+				err = r.use(Parent{Name: name}, index)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -170,11 +176,7 @@ func (r *resolver) visit(index int) error {
 }
 
 func (r *resolver) use(parent Parent, before int) error {
-	index, err := strconv.Atoi(parent.Name)
-	if err != nil || index < 0 || index >= before {
-		index = r.stageNamed(parent.Name, before)
-	}
-	if index >= 0 {
+	if index := r.stageNamed(parent.Name, before); index >= 0 {
 		return r.visit(index)
 	}
 	if parent.Name != "scratch" && !slices.Contains(r.needs.Images, parent) {
