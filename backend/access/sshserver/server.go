@@ -45,7 +45,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, hostKey ssh.Signer,
 		return err
 	}
 	go ssh.DiscardRequests(requests) // That refuses remote forwarding.
-	c := &connection{target: target, tunnel: sync.OnceValue(func() *tunnel.Tunnel { return tunnel.Open(ctx, target) })}
+	c := &connection{target: target, tunnel: sync.OnceValue(func() *tunnel.Tunnel {
+		through := tunnel.Open(ctx, target)
+		go func() { _ = through.Wait(); cancel() }() // The sandbox has stopped, which ssh -N would not notice.
+		return through
+	})}
 	if client.User() == HomeUser {
 		c.dir = target.Shell.Home
 	}

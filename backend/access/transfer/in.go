@@ -20,7 +20,7 @@ import (
 const unpackScript = `if [ -d "$1" ]; then kind=d; elif [ -e "$1" ]; then kind=f; else kind=n; fi
 [ $kind = d ] || set -- "${1%/*}/"
 [ -d "$1" ] || exit 1
-cd "$1" && printf $kind && exec ` + tarProgram + ` -xf - -b 512 -B --no-same-owner --keep-directory-symlink --warning=no-timestamp
+cd "$1" && printf $kind && exec ` + tarProgram + ` -xf - -b 512 -B --no-same-owner --no-same-permissions --keep-directory-symlink --warning=no-timestamp
 exit 2`
 
 // In copies a file or folder of the host into a sandbox. Links inside a folder are copied as links.

@@ -2,6 +2,7 @@ import type { Terminal } from '@xterm/xterm'
 import { SvelteMap } from 'svelte/reactivity'
 import { call, native, stream } from '../../bridge'
 import { attempt, toProblem, type Problem } from '../../ui'
+import { sandboxes } from '../sandboxes/list.svelte'
 import { followLink } from './links'
 import { shortcut } from './shortcuts'
 import { fromBinary, harmless, ordered, paced } from './wire'
@@ -127,8 +128,17 @@ export class Tabs {
 
 const all = new SvelteMap<string, Tabs>()
 
+function forgetDeleted() {
+  for (const [id, { sessions }] of all) {
+    if (sandboxes.live.some((each) => each.id === id)) continue
+    sessions.forEach((session) => session.end())
+    all.delete(id)
+  }
+}
+
 /** The terminals of the sandbox with this id. */
 export function tabsOf(sandbox: string): Tabs {
+  forgetDeleted()
   const tabs = all.get(sandbox) ?? new Tabs(sandbox)
   all.set(sandbox, tabs)
   return tabs
