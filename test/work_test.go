@@ -49,11 +49,12 @@ func TestAHostileWorkspaceCatchesNoTokenAndHidesNoWork(t *testing.T) {
 	w.MustPinbox("create", "acme/app", "--name", "box")
 	w.Shell("box", fmt.Sprintf("set -e; mark=%s decoy=%s/; ", mark, decoy.URL())+`
 		echo two >>a.txt; echo 'new logo' >logo.bin; git commit -qam 'Add two' -m 'Because.'
-		echo stashed >a.txt; git stash -q; echo hidden >same.txt; git update-index --assume-unchanged same.txt; echo new >new.txt`+hostileGit)
+		echo stashed >a.txt; git stash -q; echo hidden >same.txt; git update-index --assume-unchanged same.txt; echo new >new.txt
+		sudo sh -c "mkdir -m 700 private; echo by root >private/notes"`+hostileGit)
 	w.MustPinbox("stop", "box")
 
 	diff := w.expect(t, 0, "Add two", "diff", "box").Stdout
-	for _, line := range []string{"+two\n", "+hidden\n", "+new\n", "+size 9\n"} {
+	for _, line := range []string{"+two\n", "+hidden\n", "+new\n", "+by root\n", "+size 9\n"} {
 		if !strings.Contains(diff, line) {
 			t.Errorf("the diff lacks %q:\n%s", line, diff)
 		}
@@ -65,6 +66,8 @@ func TestAHostileWorkspaceCatchesNoTokenAndHidesNoWork(t *testing.T) {
 		}
 	}
 
+	w.Shell("box", "sudo rm -r private")
+	w.MustPinbox("stop", "box")
 	w.expect(t, 0, "/acme/app/pull/1", "push", "box", "--commit", "Add the rest", "--pr", "--reviewer", "hubot")
 	pulls := repo.Pulls()
 	if len(pulls) != 1 || pulls[0].Head != "box" || pulls[0].Base != "main" || pulls[0].Title != "Add two" || !slices.Equal(pulls[0].Reviewers, []string{"hubot"}) {

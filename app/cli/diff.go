@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/docker/go-units"
 	"github.com/spf13/cobra"
 
 	"pinbox/app/api"
@@ -60,7 +59,7 @@ func printFiles(files []work.File) error {
 			name = file.OldPath + " -> " + name
 		}
 		if file.Content == work.Binary || file.Content == work.Huge {
-			lines = units.BytesSize(float64(max(file.Size, file.OldSize)))
+			lines = formatBytes(int64(max(file.Size, file.OldSize)))
 		}
 		rows[i] = []string{file.Status, lines, name}
 	}

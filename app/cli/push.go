@@ -85,6 +85,9 @@ func (o *pushOptions) preview(plan work.PushPlan) {
 	}
 	say("%s for %s, branch %s (%s)", work.Counted(plan.CommitCount, "new commit"), plan.Repo, plan.Branch, state)
 	sayCommits(plan.Log)
+	if plan.Earlier > 0 {
+		say("  on top of %s pushed or pulled since the pin", work.Counted(plan.Earlier, "commit"))
+	}
 	if o.Commit {
 		sayList("To be committed first:", plan.Uncommitted)
 	} else {

@@ -48,6 +48,9 @@ func (d *Desk) helper(sandbox box.Sandbox, readOnly bool) runner {
 			return err
 		}
 		spec.Command, spec.Dir, spec.MemoryBytes = command(limit, s), box.WorkspaceDir, helperMemory
+		if readOnly { // Git passes over a folder that it may not open, such as one made with sudo.
+			spec.User, spec.CapDrop, spec.Access.CapAdd = "0:0", []string{"ALL"}, []string{"DAC_OVERRIDE"}
+		}
 		complaints := make(head, 0, 1000)
 		code, err := d.Engine.Run(ctx, spec, docker.Streams{Stdin: stdin, Stdout: stdout, Stderr: &complaints})
 		return outcome(code, err, limit, complaints)

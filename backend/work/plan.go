@@ -31,8 +31,10 @@ type PushPlan struct {
 	RemoteHead string `json:"remote_head"`
 	// Diverged says that the branch has commits that the sandbox's history does not show.
 	Diverged bool `json:"diverged"`
-	// Log holds the commits that the host does not have.
+	// Log holds the commits that the sandbox's origin/* does not have.
 	Log
+	// Earlier is how many more commits since the pin go with them, if the host lacks them after all.
+	Earlier int `json:"earlier"`
 	// Uncommitted is pushed only if it is committed first. LeftOut is never pushed.
 	Uncommitted []string `json:"uncommitted"`
 	LeftOut     []string `json:"left_out"`
@@ -66,8 +68,9 @@ type outgoing struct {
 
 // PlanPush works out a push to branch or, if that is empty, to a branch other than the default one.
 func (d *Desk) PlanPush(ctx context.Context, sandbox box.Sandbox, branch string) (PushPlan, error) {
-	if err := needsHost(sandbox); err != nil {
-		return PushPlan{}, err
+	if sandbox.Pin.Repo.IsLocal() {
+		return PushPlan{}, fault.New(fault.Invalid, "no_git_host", "Sandbox "+sandbox.Name+" comes from a clone on this machine, so it has no git host.",
+			"Export its work, and fetch the bundle into the clone.").WithCommand("pinbox export " + sandbox.Name)
 	}
 	branch = strings.TrimPrefix(strings.TrimSpace(branch), heads)
 	if branch != "" && !isBranchName(branch) {
@@ -109,6 +112,8 @@ func (run runner) outgoing(ctx context.Context, sandbox box.Sandbox) (outgoing, 
 				work.bases = append(work.bases, r.id())
 			case kind == "contains":
 				work.contains = append(work.contains, r.id())
+			case kind == "since-pin":
+				work.Earlier = max(r.number()-work.CommitCount, 0)
 			case kind == "own":
 				work.own = append(work.own, strings.TrimSpace(r.text()))
 			case kind == "body":

@@ -40,9 +40,6 @@ type Pulled struct {
 
 // Pull brings commits into the sandbox's origin/*. It changes no file, branch or index there.
 func (d *Desk) Pull(ctx context.Context, sandbox box.Sandbox, options PullOptions) (Pulled, error) {
-	if err := needsHost(sandbox); err != nil {
-		return Pulled{}, err
-	}
 	if options.Depth < box.FullHistory {
 		return Pulled{}, fault.New(fault.Invalid, "depth_invalid", "The depth cannot be negative.", "Give a number of commits.")
 	}
@@ -60,6 +57,12 @@ func (d *Desk) Pull(ctx context.Context, sandbox box.Sandbox, options PullOption
 		return Pulled{}, err
 	}
 	sandbox.Pin.Repo = target.Repo
+	workspace := d.helper(sandbox, writable)
+	if target.Repo.IsLocal() {
+		return workspace.takeIn(ctx, target, func(ctx context.Context, w io.Writer) error {
+			return sendFromClone(ctx, sandbox.Pin, target.Commit, depth, w)
+		})
+	}
 	errand, err := d.openErrand(ctx, sandbox, source.Checkout)
 	if err != nil {
 		return Pulled{}, err
@@ -69,19 +72,21 @@ func (d *Desk) Pull(ctx context.Context, sandbox box.Sandbox, options PullOption
 	if err := errand.withToken(ctx, transferLimit, fetch, nil, nil); err != nil {
 		return Pulled{}, err
 	}
+	return workspace.takeIn(ctx, target, func(ctx context.Context, w io.Writer) error {
+		return errand.withoutToken(ctx, transferLimit, sendFetchedScript.with(target.Commit), nil, w)
+	})
+}
+
+// takeIn stores what send writes, and points the workspace's ref at target.
+func (run runner) takeIn(ctx context.Context, target source.Pin, send func(context.Context, io.Writer) error) (Pulled, error) {
 	pulled, tag := Pulled{Ref: trackingName(target), Commit: target.Commit}, ""
 	pulled.Merge = mergeCommand(pulled.Ref)
 	if strings.HasPrefix(target.Ref, "refs/tags/") {
 		tag = target.Ref
 	}
-	err = pipe(ctx,
-		func(ctx context.Context, w io.Writer) error {
-			return errand.withoutToken(ctx, transferLimit, sendFetchedScript.with(target.Commit), nil, w)
-		},
-		func(ctx context.Context, r io.Reader) error {
-			takeIn := takeInScript.with(target.Commit, "refs/remotes/"+pulled.Ref, tag)
-			return d.helper(sandbox, writable).exchange(ctx, transferLimit, takeIn, r, pulled.read)
-		})
+	err := pipe(ctx, send, func(ctx context.Context, r io.Reader) error {
+		return run.exchange(ctx, transferLimit, takeInScript.with(target.Commit, "refs/remotes/"+pulled.Ref, tag), r, pulled.read)
+	})
 	return pulled, err
 }
 
@@ -108,6 +113,9 @@ func mergeCommand(ref string) string { return "git merge " + shellescape.Quote(r
 func trackingName(pin source.Pin) string {
 	if pin.Ref == "" {
 		return "origin/commit/" + pin.ShortCommit()
+	}
+	if name, ofClone := strings.CutPrefix(pin.Ref, "refs/remotes/"); ofClone {
+		return name
 	}
 	if branch, isBranch := strings.CutPrefix(pin.Ref, heads); isBranch {
 		return "origin/" + branch

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
@@ -84,12 +85,23 @@ func (d *Desk) Push(ctx context.Context, sandbox box.Sandbox, plan PushPlan, opt
 		return Pushed{}, err
 	}
 	pushed := Pushed{Repo: plan.Repo, Branch: plan.Branch, Head: plan.Head, UpToDate: plan.Head == plan.RemoteHead, Warnings: []*fault.Error{}}
+	// Removing the courier, noting the push and opening the pull request do not wait for each other.
+	var tidying sync.WaitGroup
+	defer tidying.Wait()
+	send := func() error {
+		errand, err := d.openErrand(ctx, sandbox, source.Push)
+		if err != nil {
+			return err
+		}
+		defer tidying.Go(errand.close)
+		return d.send(ctx, errand, sandbox, plan, options.Force, &pushed)
+	}
 	if !pushed.UpToDate {
-		err := d.send(ctx, sandbox, plan, options.Force, &pushed)
+		err := send()
 		if source.RepoMoved.In(err) {
 			if renamed, lookup := d.Resolver.Resolve(ctx, source.Spec{Repo: plan.Repo}); lookup == nil && renamed.Repo != plan.Repo {
 				sandbox.Pin.Repo, pushed.Repo = renamed.Repo, renamed.Repo
-				err = d.send(ctx, sandbox, plan, options.Force, &pushed)
+				err = send()
 			}
 		}
 		if err != nil {
@@ -97,30 +109,26 @@ func (d *Desk) Push(ctx context.Context, sandbox box.Sandbox, plan PushPlan, opt
 		}
 	}
 	mark := markPushedScript.with(sandbox.ID, plan.Head, plan.localBranch, plan.Branch)
-	if d.helper(sandbox, writable)(context.WithoutCancel(ctx), surveyLimit, mark, nil, nil) != nil {
+	marked := make(chan error)
+	go func() { marked <- d.helper(sandbox, writable)(context.WithoutCancel(ctx), surveyLimit, mark, nil, nil) }()
+	if options.PullRequest {
+		err = pushed.openPull(ctx, plan, options)
+	}
+	if <-marked != nil {
 		pushed.warn("push_unrecorded", "origin/"+plan.Branch+" could not be updated in the sandbox, so the commits still count as unpushed there.", "Push again.")
 	}
-	if !options.PullRequest {
-		return pushed, nil
-	}
-	err = pushed.openPull(ctx, plan, options)
 	return pushed, err
 }
 
 // send moves the commits into a courier while that holds no token, and from there to the host.
-func (d *Desk) send(ctx context.Context, sandbox box.Sandbox, plan PushPlan, force bool, pushed *Pushed) error {
-	errand, err := d.openErrand(ctx, sandbox, source.Push)
-	if err != nil {
-		return err
-	}
-	defer errand.close()
+func (d *Desk) send(ctx context.Context, errand *errand, sandbox box.Sandbox, plan PushPlan, force bool, pushed *Pushed) error {
 	if len(sandbox.Workspace.Layers) == 0 || !slices.Equal(plan.bases, []string{sandbox.Pin.Commit}) {
 		if err := errand.withToken(ctx, transferLimit, fetchBasesScript.with(plan.bases...), nil, nil); err != nil {
 			return err
 		}
 	}
 	var received Pulled
-	err = pipe(ctx,
+	err := pipe(ctx,
 		func(ctx context.Context, w io.Writer) error {
 			work := sendWorkScript.with(slices.Concat([]string{sandbox.Pin.Commit, plan.Head}, plan.bases)...)
 			return d.helper(sandbox, readOnly)(ctx, transferLimit, work, nil, w)

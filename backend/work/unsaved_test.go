@@ -49,6 +49,7 @@ func TestUnsaved(t *testing.T) {
 			setup: withSubmodule, do: "cd lib; git switch -qc fix; " + commit + "cd ..; git submodule -q deinit -f lib",
 			want: "1 unpushed commit on branch fix (in lib)",
 		},
+		"files in an absent submodule": {setup: withSubmodule, do: "git submodule -q deinit lib; touch lib/notes", want: "untracked: lib/"},
 		"ignored worktree": {
 			do:   "git worktree add -q --detach ignored/w; cd ignored/w; " + commit + "echo edit >a.txt",
 			want: "1 unpushed commit on the detached HEAD (in ignored/w)\nedited: ignored/w/a.txt",

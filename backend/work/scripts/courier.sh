@@ -60,6 +60,15 @@ connect() {
 	done
 }
 
+# lfs runs git-lfs, which would offer a refused credential for ever, and log what a host said to a disk.
+lfs() {
+	local memory
+	memory=$(mktemp -d -p /run/pinbox)
+	mkdir -p "$GIT_DIR/lfs"
+	ln -sfn "$memory" "$GIT_DIR/lfs/logs"
+	git -c "credential.helper=!f() { [ \$1 != erase ] || : >$memory/refused; [ ! -e $memory/refused ] || echo quit=1; }; f" lfs "$@" >&2
+}
+
 has() { git show-ref --quiet --verify "refs/have/$1"; }
 
 # fetch_bases URL PIN BASE...
@@ -90,13 +99,13 @@ push() {
 			return 1
 		fi
 	fi
-	local objects=("$GIT_DIR"/lfs/objects/*/*/*)
-	((${#objects[@]} == 0)) || printf '%s\n' "${objects[@]##*/}" | xargs git lfs push --object-id origin >&2
-	local status=0
-	git push --quiet --porcelain --force-with-lease="refs/heads/$3:$4" origin "refs/heads/work:refs/heads/$3" 2>"$GIT_DIR/said" || status=$?
-	cat "$GIT_DIR/said"
-	cat "$GIT_DIR/said" >&2
-	return "$status"
+	local objects=("$GIT_DIR"/lfs/objects/*/*/*) at said
+	objects=("${objects[@]##*/}")
+	for ((at = 0; at < ${#objects[@]}; at += 5000)); do lfs push --object-id origin "${objects[@]:at:5000}"; done
+	said=$(git push --quiet --porcelain --force-with-lease="refs/heads/$3:$4" origin "refs/heads/work:refs/heads/$3" 2>&1) && return
+	echo "$said"
+	echo "$said" >&2
+	return 1
 }
 
 # fetch_ref URL PIN COMMIT DEPTH LFS fetches COMMIT down to where it meets the pin, or DEPTH commits
@@ -116,7 +125,7 @@ fetch_ref() {
 	local tree commit
 	tree=$(sed 's/^/100644 blob /; s/ \([0-9a-f]*\)$/\t\1/' "$GIT_DIR/pointers" | git mktree)
 	commit=$(git -c user.name=Pinbox -c user.email=pinbox@invalid commit-tree -m pointers "$tree")
-	git lfs fetch origin "$commit" >&2 || true
+	lfs fetch origin "$commit" || true
 }
 
 # send_fetched URL PIN COMMIT writes the list of commits, the LFS objects and a pack of all that the

@@ -12,6 +12,7 @@ outgoing() {
 	[[ ! -f $pushed ]] || head -c 1000 "$pushed" | sed -n "1s/ /\x00/p" | sed 's/^/pushed\x00/' | tr '\n' '\0'
 	{ echo "$head" && published "$2"; } | record_commits
 	{ echo "$head" && since_pin "$2"; } | git rev-list --boundary --stdin >"$GIT_DIR/walk"
+	record since-pin "$(git rev-list --count "$head" "^$2")"
 	[[ -s $GIT_DIR/walk ]] || record base "$head"
 	sed -n 's/^-/base /p' "$GIT_DIR/walk" | tr ' \n' '\0'
 	git for-each-ref --merged=HEAD --format='contains %(objectname)' refs/remotes/origin | tr ' \n' '\0'
@@ -26,7 +27,8 @@ commit_edits() {
 	enter_folder "$root"
 	export GIT_OBJECT_DIRECTORY=$common/objects GIT_AUTHOR_NAME=$2 GIT_AUTHOR_EMAIL=$3 GIT_COMMITTER_NAME=$2 GIT_COMMITTER_EMAIL=$3
 	git config lfs.storage "$common/lfs"
-	git config core.fsync committed,loose-object
+	git config core.fsync committed,index
+	git config core.fsyncMethod batch
 	[[ $(git rev-parse HEAD) == "$1" ]] || refuse moved ''
 	local name path tree commit
 	for name in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply index.lock; do

@@ -80,6 +80,7 @@ read_index() {
 	git ls-files -z --stage -v | perl -0ne '
 		my ($mark, $mode, $path) = /^(.) (\d+) [^\t]*\t(.*)\0/s or die;
 		print "module $path\0" if $mode == 160000 && -e "$path/.git" && !-l $path && !$seen{$path}++;
+		print "stray $path/\0" if $mode == 160000 && !-e "$path/.git" && opendir(FOLDER, $path) && (() = readdir FOLDER) > 2;
 		print "assume-unchanged $path\0" if $mark =~ /[a-z]/;
 		print "skip-worktree $path\0" if $mark =~ /s/i && (-e $path || -l $path);' >"$GIT_DIR/marks"
 	submodules=()
@@ -115,6 +116,8 @@ list_edits() {
 				}
 				print;
 			}' "$hook_changes" "$prefix" "$GIT_DIR/hooked" >"$GIT_DIR/edits"
+	# Git does not look into the folder of a submodule that is not checked out.
+	[[ ! -s $GIT_DIR/marks ]] || sed -zn 's/^stray /?? /p' "$GIT_DIR/marks" >>"$GIT_DIR/edits"
 }
 
 # edited_paths prints the paths whose files differ from the index.
