@@ -25,7 +25,7 @@ func TestUnsaved(t *testing.T) {
 		},
 		"stash and files": {
 			do:   "echo x >a.txt; git stash -qm try; echo y >a.txt; rm b.txt; mkdir d; echo >$'d/new\\e[2J\\n é'",
-			want: "stash: On (no branch): try\nedited: a.txt\ndeleted: b.txt\nuntracked: d/new  é",
+			want: "stash: On (no branch): try\nedited: a.txt\ndeleted: b.txt\nuntracked: d/new␛[2J  é",
 		},
 		"staged only": {do: "echo x >a.txt; git add a.txt; echo one >a.txt", want: "edited: a.txt"},
 		"hidden by marks": {

@@ -50,7 +50,7 @@
   {/if}
   <span class="actions row">
     <IconButton small icon={RefreshCw} label="Refresh" busy={diff.changes.loading && !!changes} onclick={diff.changes.reload} />
-    {#if hasHost(sandbox)}<Button small onclick={() => openPull(sandbox)}>Pull…</Button>{/if}
+    <Button small onclick={() => openPull(sandbox)}>Pull…</Button>
     <Button small onclick={() => openExport(sandbox)}>Export…</Button>
     {#if hasHost(sandbox)}<Button small icon={Upload} onclick={() => openPush(sandbox)}>Push…</Button>{/if}
   </span>

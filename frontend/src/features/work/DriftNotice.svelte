@@ -16,7 +16,7 @@
   import { call } from '../../bridge'
   import { attempt, Button, Callout, CopyButton, count, IconButton, Task } from '../../ui'
   import type { Sandbox } from '../sandboxes/sandbox'
-  import { hasHost, transfers } from './actions.svelte'
+  import { transfers } from './actions.svelte'
   import { lifetime } from './lifetime'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
@@ -57,7 +57,7 @@
       <strong>{drift.ref}</strong> has {count(drift.unmerged, 'commit')} to merge. Run <code>{drift.merge}</code> inside.
     {/if}
     {#snippet actions()}
-      {#if drift.standing === 'moved' && hasHost(sandbox)}<Button small busy={pull.busy} onclick={pull.run}>Pull</Button>{/if}
+      {#if drift.standing === 'moved'}<Button small busy={pull.busy} onclick={pull.run}>Pull</Button>{/if}
       {#if drift.standing === 'fetched'}<CopyButton text={drift.merge} label="Copy command" />{/if}
       <IconButton small icon={X} label="Dismiss" onclick={() => dismissed.set(sandbox.id, subject)} />
     {/snippet}

@@ -86,6 +86,7 @@
     {:else if plan.untouched && !plan.uncommitted.length}
       <Callout title="Nothing to push">The sandbox has no new commits and no edits.</Callout>
     {/if}
+    {#if plan.earlier}<p class="muted">The push includes {count(plan.earlier, 'commit')} pushed or pulled since the pin.</p>{/if}
     {#if plan.uncommitted.length}
       <Switch label="Commit what is uncommitted" bind:checked={commit} />
       <Findings label="Uncommitted" lines={plan.uncommitted} />

@@ -21,6 +21,6 @@ export const openExport = (sandbox: Sandbox) => openDialog(ExportDialog, { sandb
 
 export const workCommands: SandboxCommand[] = [
   { id: 'push', title: 'Push…', icon: Upload, divided: true, keys: 'Mod+Shift+U', when: hasHost, run: openPush },
-  { id: 'pull', title: 'Pull…', icon: Download, when: hasHost, run: openPull },
+  { id: 'pull', title: 'Pull…', icon: Download, when: isReady, run: openPull },
   { id: 'export', title: 'Export…', icon: FileOutput, when: isReady, run: openExport },
 ]
