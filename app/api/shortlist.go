@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"pinbox/backend/shortlist"
+	"pinbox/backend/source"
 )
 
 func shortlistOperations() []Operation {
@@ -27,13 +28,13 @@ func (s *Service) WatchShortlist(ctx context.Context, _ Empty, send func(shortli
 
 // StarRequest makes a repository a favourite, or an ordinary one again.
 type StarRequest struct {
-	Source  string `json:"source"`
-	Starred bool   `json:"starred"`
+	Repo    source.Repo `json:"repo"`
+	Starred bool        `json:"starred"`
 }
 
 // StarRepository changes the favourites.
 func (s *Service) StarRepository(_ context.Context, request StarRequest) (Empty, error) {
-	spec, _, err := s.parseSource(request.Source)
+	spec, _, err := s.parseSource(request.Repo.URL())
 	if err != nil {
 		return Empty{}, err
 	}

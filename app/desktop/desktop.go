@@ -33,6 +33,7 @@ type app struct {
 	life     context.Context
 	end      context.CancelFunc
 	tasks    sync.WaitGroup
+	closing  sync.Mutex
 	quitting atomic.Bool
 	hidden   atomic.Bool
 	// quickCreates has the sources that the tray is creating from.
@@ -106,6 +107,12 @@ func (a *app) onStartup(ctx context.Context) {
 
 // onBeforeClose keeps the program running only where a tray can bring the window back.
 func (a *app) onBeforeClose(context.Context) (prevent bool) {
+	// Wails answers a signal too, so two calls may come at once.
+	a.closing.Lock()
+	defer a.closing.Unlock()
+	if a.life.Err() != nil {
+		return true
+	}
 	if !a.hidden.Load() {
 		a.saveGeometry()
 	}

@@ -13,8 +13,8 @@ const busConfig = `<busconfig><type>session</type><listen>ADDRESS</listen>
 
 const loginKeyring = "/org/freedesktop/secrets/collection/login"
 
-// StartKeyring gives the world a session bus with an unlocked GNOME Keyring. Without it a world has no keyring.
-func (w *World) StartKeyring() {
+// StartBus gives the world a session bus.
+func (w *World) StartBus() {
 	w.t.Helper()
 	address := w.Getenv("DBUS_SESSION_BUS_ADDRESS")
 	config := w.WriteFile(filepath.Join(w.root, "bus.conf"), strings.Replace(busConfig, "ADDRESS", address, 1))
@@ -23,7 +23,12 @@ func (w *World) StartKeyring() {
 		_, err := os.Stat(strings.TrimPrefix(address, "unix:path="))
 		return err == nil
 	})
+}
 
+// StartKeyring gives the world a session bus with an unlocked GNOME Keyring. Without it a world has no keyring.
+func (w *World) StartKeyring() {
+	w.t.Helper()
+	w.StartBus()
 	keyring := w.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
 	keyring.Stdin = strings.NewReader("the keyring's password")
 	w.Start(keyring)

@@ -6,6 +6,7 @@
   import { repoName, shortRef } from '../sandboxes/pin'
   import PinLine from '../sandboxes/PinLine.svelte'
   import RefIcon from '../sandboxes/RefIcon.svelte'
+  import StarButton from '../shortlist/StarButton.svelte'
   import CreateOptions from './CreateOptions.svelte'
   import type { Draft } from './draft.svelte'
   import LinkNotice from './LinkNotice.svelte'
@@ -97,6 +98,7 @@
 {#if draft.creating.fault}<div class="refusal"><FaultView fault={draft.creating.fault} /></div>{/if}
 <!-- A link can take the focus while the user types elsewhere, so there Enter must not create. -->
 <div class="footer row" bind:this={footer}>
+  {#if pin}<span class="grow row"><StarButton repo={pin.repo} /></span>{/if}
   <Button data-autofocus={draft.link ? true : undefined} onclick={onclose}>Cancel</Button>
   <Button
     type="submit"

@@ -7,6 +7,7 @@ import FolderOutput from '@lucide/svelte/icons/folder-output'
 import GitFork from '@lucide/svelte/icons/git-fork'
 import Hammer from '@lucide/svelte/icons/hammer'
 import KeyRound from '@lucide/svelte/icons/key-round'
+import Link from '@lucide/svelte/icons/link'
 import ListRestart from '@lucide/svelte/icons/list-restart'
 import PanelTop from '@lucide/svelte/icons/panel-top'
 import Play from '@lucide/svelte/icons/play'
@@ -24,6 +25,7 @@ import Palette from '../../features/palette/Palette.svelte'
 import { cancel, copySource, retry, runSetup, start, stop } from '../../features/sandboxes/actions.svelte'
 import DeleteDialog from '../../features/sandboxes/DeleteDialog.svelte'
 import ForkDialog from '../../features/sandboxes/ForkDialog.svelte'
+import { copyLink, hasLink } from '../../features/sandboxes/link'
 import { sandboxes } from '../../features/sandboxes/list.svelte'
 import RebuildDialog from '../../features/sandboxes/RebuildDialog.svelte'
 import { isBuilding, isReady, isUnfinished, type SandboxCommand } from '../../features/sandboxes/sandbox'
@@ -41,6 +43,7 @@ export const sandboxCommands: SandboxCommand[] = [
   { id: 'copy-in', title: 'Copy files in…', icon: FolderInput, when: isReady, run: (sandbox) => openDialog(CopyDialog, { sandbox, inward: true }) },
   { id: 'copy-out', title: 'Copy files out…', icon: FolderOutput, when: isReady, run: (sandbox) => openDialog(CopyDialog, { sandbox, inward: false }) },
   { id: 'copy-source', title: 'Copy repository and commit', icon: Copy, run: copySource },
+  { id: 'copy-link', title: 'Copy link', icon: Link, when: hasLink, run: copyLink },
 
   ...workCommands,
   { id: 'start', title: 'Start', icon: Play, divided: true, when: ({ status }) => status === 'stopped', run: start },

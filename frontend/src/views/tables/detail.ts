@@ -6,6 +6,7 @@ import SetupNotice from '../../features/sandboxes/SetupNotice.svelte'
 import TerminalTab from '../../features/terminal/TerminalTab.svelte'
 import ChangesTab from '../../features/work/ChangesTab.svelte'
 import DriftNotice from '../../features/work/DriftNotice.svelte'
+import SandboxStar from '../../features/shortlist/SandboxStar.svelte'
 
 /** The tabs of a sandbox, in order. The one without a component is the overview. */
 export const tabs: SandboxTab[] = [
@@ -19,6 +20,7 @@ export const tabs: SandboxTab[] = [
 /** Controls in the header, beside the primary action. */
 export const headerActions: SandboxPart[] = [
   { component: OpenMenu, when: isReady },
+  { component: SandboxStar },
 ]
 
 /** Callouts above the tabs. One with nothing to say renders nothing. */
