@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call } from '../../bridge'
   import { Button, FaultView, Resource, runCommand, Screen } from '../../ui'
+  import Approvals from '../approvals/Approvals.svelte'
   import Cache from './Cache.svelte'
   import Preferences from './Preferences.svelte'
 
@@ -13,5 +14,6 @@
   {#if settings.value}
     <Preferences bind:settings={settings.value} />
     <Cache limit={settings.value.cache_limit_bytes} />
+    <Approvals />
   {/if}
 </Screen>
