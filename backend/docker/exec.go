@@ -60,6 +60,11 @@ func (e *Engine) Exec(ctx context.Context, id string, p Process) (int, error) {
 	defer cancel()
 	if p.TTY {
 		go c.followSize(ctx, created.ID, p.Size, p.Resize)
+	} else {
+		attached.Reader = readAhead(ctx, attached.Reader, func(ctx context.Context) bool {
+			state, err := c.ContainerExecInspect(ctx, created.ID)
+			return err == nil && state.Running
+		})
 	}
 	if err := pump(ctx, attached, p.Streams, p.TTY); err != nil {
 		return 0, err

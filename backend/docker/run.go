@@ -40,6 +40,10 @@ func (e *Engine) Run(ctx context.Context, spec Spec, streams Streams) (int, erro
 	if streams.Stdin == nil {
 		streams.Stdin = strings.NewReader("")
 	}
+	attached.Reader = readAhead(ctx, attached.Reader, func(ctx context.Context) bool {
+		found, err := c.ContainerInspect(ctx, id)
+		return err == nil && found.State.Running
+	})
 	if err := pump(ctx, attached, streams, false); err != nil {
 		return 0, err
 	}

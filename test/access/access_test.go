@@ -53,7 +53,7 @@ func TestGettingIntoABareImage(t *testing.T) {
 RUN cd /usr/bin && rm -rf /bin/bash bash perl* tar rsync scp git sudo stty /usr/lib/openssh /usr/lib/*/perl-base
 USER 4321`,
 	})
-	w.MustPinbox("create", "acme/bare", "--name", "bare")
+	w.MustPinbox("create", "acme/bare", "--name", "bare", "--network", "none")
 	v := visit{w, "bare"}
 	equal(t, v.Shell("bare", "id -u; command -v bash tar perl rsync; true"), "4321")
 
@@ -81,6 +81,13 @@ func (v visit) testExec(t *testing.T) {
 		equal(t, result.Stdout == string(input), true)
 		equal(t, result.Stderr, "/workspace $HOME --flag\n")
 		equal(t, result.Code, 42)
+	})
+	t.Run("a slow reader loses nothing", func(t *testing.T) {
+		// The command stalls once every buffer is full, and is killed there. Docker then waits two seconds.
+		const fill = `syswrite STDERR, (4096 * ++$n) . "\n" while alarm(1), syswrite STDOUT, "x" x 4096`
+		result := v.Run(v.Command("sh", "-c", `"$0" exec "$1" -- perl -e "$2" | (sleep 5; wc -c)`, v.CLI(), v.name,
+			`open STDERR, ">/tmp/written"; `+fill))
+		equal(t, strings.TrimSpace(result.Stdout), v.Shell(v.name, "tail -n 1 /tmp/written"))
 	})
 	t.Run("mistakes", func(t *testing.T) {
 		equal(t, v.Pinbox("exec", v.name, "--", "no-such-program").Code, 127)
