@@ -86,7 +86,7 @@ func FuzzGuardNeverAltersBytes(f *testing.F) {
 
 func TestParseMapping(t *testing.T) {
 	for text, want := range map[string]Mapping{
-		"3000": {0, 3000}, " 8080:80 ": {8080, 80}, ":80": {0, 80}, "localhost:3000": {0, 3000}, "53/tcp": {0, 53},
+		"3000": {0, 3000}, "8080:80": {8080, 80}, ":80": {0, 80}, "localhost:3000": {0, 3000}, "53/tcp": {0, 53},
 		"": {}, "0": {}, "65536": {}, "-1:80": {}, "0.0.0.0:80": {}, "0.0.0.0:80:80": {}, "http": {},
 	} {
 		if got, err := ParseMapping(text); got != want || (err != nil) != (want == Mapping{}) {

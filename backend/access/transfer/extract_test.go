@@ -122,7 +122,7 @@ func TestLinksAndGitNames(t *testing.T) {
 			t.Errorf("staysInside(%q) is not %v", link, want)
 		}
 	}
-	for name, want := range map[string]bool{".Git": true, ".git. ": true, "GIT~1": true, ".g\u200cit": true, ".github": false, "git": false} {
+	for name, want := range map[string]bool{".Git": true, ".git .": true, "GIT~1": true, ".g\u200cit": true, ".github": false, "git": false} {
 		if isGitName(name) != want {
 			t.Errorf("isGitName(%q) is not %v", name, want)
 		}

@@ -11,7 +11,7 @@
   const running = $derived(isRunning(sandbox))
 
   // The sandbox is watched only while somebody is looking.
-  let visibility: DocumentVisibilityState = $state('visible')
+  let visibility = $state(document.visibilityState)
   let focused = $state(true)
   let listening: forward.Listener[] | undefined = $state.raw()
   const watch = new Resource((signal) =>
