@@ -29,7 +29,9 @@ func (r report) entries() (list []entry) {
 			list = append(list, entry{name: name, path: folder, url: r.settings[section+".url"], commit: commit})
 		}
 	}
-	slices.SortFunc(list, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
+	slices.SortFunc(list, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.folderName(), b.folderName()), cmp.Compare(a.name, b.name))
+	})
 	paths, names := map[string]bool{}, map[string]bool{}
 	list = slices.DeleteFunc(list, func(e entry) bool {
 		repeated := paths[e.path]

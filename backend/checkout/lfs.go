@@ -51,7 +51,7 @@ func (f *fetching) fetchLFS(ctx context.Context, r *repository, named, listed st
 	if failed == nil {
 		return nil
 	}
-	f.warn(missingLFS(r.folder, left, *failed))
+	f.warn(f.missingLFS(r.folder, left, *failed))
 	return failed.fatal(ctx)
 }
 

@@ -105,7 +105,7 @@ func (f *fetching) addSubmodule(ctx context.Context, parent *repository, e entry
 	}
 	if failed != nil {
 		f.order("drop", child.gitDir, child.folder)
-		f.warn(missingSubmodule(child.folder, *failed))
+		f.warn(f.missingSubmodule(child.folder, *failed))
 		return failed.fatal(ctx)
 	}
 	f.order("set", parent.gitDir, e.config(url))

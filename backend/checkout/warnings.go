@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
 	"pinbox/backend/plain"
@@ -34,8 +36,9 @@ func isAny(err error, problems ...source.Problem) bool {
 }
 
 // explain words a failure as a sentence and its remedy.
-func explain(failed failure) (cause, remedy string) {
-	addRow := fmt.Sprintf("Save a token that can read it with `pinbox secret set SECRET`, and add %s=SECRET to the repository's submodule credentials.", failed.host)
+func (f *fetching) explain(failed failure) (cause, remedy string) {
+	addRow := fmt.Sprintf("Give the repository a credential for that host: `pinbox secret set SECRET`, then `pinbox repo add %s --submodule-credential %s=SECRET`.",
+		shellescape.Quote(f.want.Pin.Repo.URL()), failed.host)
 	switch problem := fault.From(failed.err); {
 	case !isRefusal(problem) || source.SSONeeded.In(problem):
 		if problem.Command != "" {
@@ -54,14 +57,14 @@ func explain(failed failure) (cause, remedy string) {
 	return "The host asks for a credential, or has no such repository.", addRow
 }
 
-func missingSubmodule(folder string, failed failure) box.Warning {
+func (f *fetching) missingSubmodule(folder string, failed failure) box.Warning {
 	if code := fault.Code(failed.err); code == "transport_refused" || code == "source_invalid" {
 		return box.Warning{
 			Code: box.SubmoduleRefused, Path: folder, Message: fmt.Sprintf("The submodule %s was not fetched: its URL is not HTTPS, SSH or relative, or is not valid.", shown(folder)),
 			Remedy: "Correct the URL in .gitmodules.",
 		}
 	}
-	cause, remedy := explain(failed)
+	cause, remedy := f.explain(failed)
 	if source.CommitNotFound.In(failed.err) {
 		cause, remedy = "The host does not have its recorded commit.", "Ask whoever updated the submodule to push that commit."
 	}
@@ -71,7 +74,7 @@ func missingSubmodule(folder string, failed failure) box.Warning {
 	}
 }
 
-func missingLFS(folder string, left []pointer, failed failure) box.Warning {
+func (f *fetching) missingLFS(folder string, left []pointer, failed failure) box.Warning {
 	var names []string
 	for _, file := range left[:min(len(left), namedFiles)] {
 		names = append(names, shown(path.Join(folder, file.path)))
@@ -80,7 +83,7 @@ func missingLFS(folder string, left []pointer, failed failure) box.Warning {
 	if len(left) > namedFiles {
 		files += fmt.Sprintf(" and %d more", len(left)-namedFiles)
 	}
-	cause, remedy := explain(failed)
+	cause, remedy := f.explain(failed)
 	switch fault.Code(failed.err) {
 	case string(source.GitFailed):
 		cause, remedy = "The server does not have them, or its quota is used up.", "Ask whoever committed them to run `git lfs push --all`."

@@ -29,6 +29,8 @@ var gitConfig = [][2]string{
 	{"credential.helper", ""},
 	{"credential.useHttpPath", "true"}, // So that the askpass can tell two repositories of one host apart.
 	{"http.followRedirects", "false"},  // Git can send one host's password to the next.
+	{"http.sslCAInfo", "/etc/ssl/certs/ca-certificates.crt"},
+	{"http.sslCAPath", "/nonexistent"}, // GnuTLS would read every CA three times over.
 	{"http.lowSpeedLimit", "1"},
 	{"http.lowSpeedTime", "60"},
 	{"protocol.allow", "never"},

@@ -56,21 +56,21 @@ func Transport() *http.Transport {
 // GitCAs returns the configuration, as key=value, with which a git that reads none of the user's
 // own starts quickest. It trusts the one file that the user names, or else the system's store.
 // That is nearly always enough, and GitAllCAs is for when it is not.
-func GitCAs() (config []string) {
+func GitCAs() []string {
 	var file string
 	for _, name := range caVariables {
 		file = cmp.Or(file, os.Getenv(name))
 	}
-	if file != "" {
-		config = append(config, "http.sslCAInfo="+file)
-	} else if runtime.GOOS == "windows" {
-		config = append(config, "http.sslBackend=schannel")
+	switch file = cmp.Or(file, systemCAFile()); {
+	case file != "" && runtime.GOOS == "linux":
+		// GnuTLS would spend 40 ms on /etc/ssl/certs, which has every CA three times over.
+		return []string{"http.sslCAInfo=" + file, "http.sslCAPath=/nonexistent"}
+	case file != "":
+		return []string{"http.sslCAInfo=" + file}
+	case runtime.GOOS == "windows":
+		return []string{"http.sslBackend=schannel"}
 	}
-	if runtime.GOOS == "linux" {
-		// GnuTLS would spend 40 ms on /etc/ssl/certs, which repeats the system's bundle.
-		config = append(config, "http.sslCAPath=/nonexistent")
-	}
-	return config
+	return nil
 }
 
 // GitAllCAs calls use with the configuration that makes git trust CABundle.

@@ -61,6 +61,10 @@ func TestCABundleHasTheSystemsAndTheNamedCAsAndNoKey(t *testing.T) {
 		t.Setenv(name, "")
 	}
 	system := CABundle()
+	// Debian's git has no file of its own to fall back on.
+	if config := GitCAs(); systemCAFile() != "" && config[0] != "http.sslCAInfo="+systemCAFile() {
+		t.Errorf("git gets %q", config)
+	}
 	company := encodeCertificate([]byte("company"))
 	file := filepath.Join(t.TempDir(), "ca.pem")
 	content := string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: []byte("key")})) + strings.ReplaceAll(string(company), "\n", "\r\n")

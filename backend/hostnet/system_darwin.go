@@ -11,6 +11,9 @@ import (
 	"slices"
 )
 
+// systemCAFile is none: the store is not one file.
+func systemCAFile() string { return "" }
+
 func systemProxy() Proxy {
 	out, _ := exec.Command("/usr/sbin/scutil", "--proxy").Output()
 	return parseScutil(string(out))

@@ -6,13 +6,18 @@ import "os"
 func systemProxy() Proxy { return Proxy{} }
 
 func systemCAs() []byte {
+	bundle, _ := os.ReadFile(systemCAFile())
+	return bundle
+}
+
+func systemCAFile() string {
 	for _, path := range []string{
 		"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
 		"/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem",
 	} {
-		if bundle, err := os.ReadFile(path); err == nil {
-			return bundle
+		if _, err := os.Stat(path); err == nil {
+			return path
 		}
 	}
-	return nil
+	return ""
 }

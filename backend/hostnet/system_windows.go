@@ -7,6 +7,9 @@ import (
 	"golang.org/x/sys/windows/registry"
 )
 
+// systemCAFile is none: the store is not one file.
+func systemCAFile() string { return "" }
+
 func systemProxy() Proxy {
 	key, err := registry.OpenKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Internet Settings`, registry.QUERY_VALUE)
 	if err != nil {

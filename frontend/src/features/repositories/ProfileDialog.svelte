@@ -10,6 +10,8 @@
 
   interface Props {
     editing?: profile.Profile
+    /** Fills in the URL of a new one. */
+    gitURL?: string
     onsaved: (saved: profile.Profile) => unknown
     onclose: () => void
   }
@@ -19,14 +21,14 @@
     { id: 'workflows', label: 'Workflows' },
   ]
 
-  let { editing, onsaved, onclose }: Props = $props()
+  let { editing, gitURL, onsaved, onclose }: Props = $props()
   const stored = untrack(() => editing)
   const title = stored ? `Edit ${stored.name}` : 'Add a repository'
   const credentials = new Credentials(
     stored?.submodule_credentials ?? [],
     stored && ((submodule_credentials) => call('updateProfile', { id: stored.id, submodule_credentials })),
   )
-  let draft = $state(toDraft(stored))
+  let draft = $state(untrack(() => ({ ...toDraft(stored), ...(gitURL && { git_url: gitURL }) })))
   let tab = $state('general')
   let sheet: HTMLElement | undefined = $state()
 

@@ -5,12 +5,13 @@
   import Log from './Log.svelte'
   import Question from './Question.svelte'
   import Receipt from './Receipt.svelte'
-  import { isBuilding, isUnfinished, timeTaken, type Sandbox } from './sandbox'
+  import { isBuilding, isMissingPart, isUnfinished, timeTaken, type Sandbox } from './sandbox'
   import Steps from './Steps.svelte'
 
   /** children are other features' sections. */
   let { sandbox, children }: { sandbox: Sandbox; children?: Snippet } = $props()
   const made = $derived(!isBuilding(sandbox) && !isUnfinished(sandbox))
+  const warnings = $derived(sandbox.warnings.filter((warning) => !isMissingPart(warning)))
   const stepFailed = $derived(sandbox.steps.some(({ state }) => state === 'failed'))
 </script>
 
@@ -28,10 +29,10 @@
     <div class="stack"><Steps steps={sandbox.steps} {failure} /></div>
   {/if}
   {#if made}
-    {#if sandbox.warnings.length || (sandbox.failure && !stepFailed)}
+    {#if warnings.length || (sandbox.failure && !stepFailed)}
       <div class="stack">
         {#if !stepFailed}{@render failure()}{/if}
-        {#each sandbox.warnings as warning, index (index)}<FaultView fault={warning} tone="warning" />{/each}
+        {#each warnings as warning, index (index)}<FaultView fault={warning} tone="warning" />{/each}
       </div>
     {/if}
     {@render children?.()}

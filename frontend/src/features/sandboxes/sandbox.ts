@@ -48,3 +48,6 @@ export function timeTaken(steps: box.Step[]): number {
   }
   return total
 }
+
+/** Whether a warning is about submodules or LFS files that the checkout lacks. */
+export const isMissingPart = ({ code }: Sandbox['warnings'][number]) => ['submodule_missing', 'submodule_refused', 'lfs_missing'].includes(code)

@@ -3,6 +3,7 @@ import PortsTab from '../../features/ports/PortsTab.svelte'
 import LogTab from '../../features/sandboxes/LogTab.svelte'
 import { isReady, type SandboxPart, type SandboxTab } from '../../features/sandboxes/sandbox'
 import SetupNotice from '../../features/sandboxes/SetupNotice.svelte'
+import MissingParts from '../../features/sources/MissingParts.svelte'
 import TerminalTab from '../../features/terminal/TerminalTab.svelte'
 import ChangesTab from '../../features/work/ChangesTab.svelte'
 import DriftNotice from '../../features/work/DriftNotice.svelte'
@@ -31,4 +32,5 @@ export const notices: SandboxPart[] = [
 
 /** Sections of the overview, above the receipt. */
 export const sections: SandboxPart[] = [
+  { component: MissingParts, when: isReady },
 ]
