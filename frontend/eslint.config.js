@@ -20,6 +20,8 @@ export default ts.config(
   { languageOptions: { globals: globals.browser } },
   { files: ['e2e/**', '*.config.*'], languageOptions: { globals: globals.node } },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  // svelte-check finds undefined names, and knows the DOM's types.
+  { files: ['**/*.svelte'], rules: { 'no-undef': 'off' } },
   layer('features', ['views']),
   layer('ui', ['views', 'features', 'bridge']),
   layer('bridge', ['views', 'features', 'ui']),

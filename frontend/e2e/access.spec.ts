@@ -128,15 +128,15 @@ test('ports, files, SSH and editors', async ({ page, open, world }, { outputDir 
 
   await test.step('files go in and out', async () => {
     await menu('More actions', 'Copy files in…')
-    await page.getByLabel('File or folder on this computer').fill(join(outputDir, 'nothing'))
+    await page.getByLabel('File or folder on this machine').fill(join(outputDir, 'nothing'))
     await page.keyboard.press('Enter')
     await expect(page.getByRole('alert')).toContainText('There is no')
     await inspect(page, 'copy-in')
-    await page.getByLabel('File or folder on this computer').fill(join(outputDir, 'code'))
+    await page.getByLabel('File or folder on this machine').fill(join(outputDir, 'code'))
     await page.keyboard.press('Enter')
     await expect(page.getByText('to /workspace/code')).toBeVisible()
     await menu('More actions', 'Copy files out…')
-    await page.getByLabel('Destination on this computer').fill(outputDir)
+    await page.getByLabel('Destination on this machine').fill(outputDir)
     await page.keyboard.press('Enter')
     await expect(page.getByRole('dialog')).toContainText('.git: git would run')
     expect(readFileSync(join(outputDir, 'workspace/code'), 'utf8')).toContain('launched')

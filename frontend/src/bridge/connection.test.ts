@@ -6,7 +6,7 @@ import { externalURL } from './native';
 const settle = () => new Promise((resolve) => setTimeout(resolve));
 
 function connect() {
-  const go = { sent: [] as object[], opened: 0, send: (..._frames: object[]) => {}, close: (_fault: Fault) => {} };
+  const go = { sent: [] as object[], opened: 0, send: undefined, close: undefined };
   const connection = new Connection(async (onMessage, onClose) => {
     go.opened++;
     go.send = (...frames) => onMessage(JSON.stringify(frames));

@@ -16,7 +16,7 @@
     flex: none;
     align-items: center;
     gap: 4px;
-    max-width: 200px;
+    max-width: 160px;
     padding: 0 8px;
     border-radius: 10px;
     background: var(--tone-soft);

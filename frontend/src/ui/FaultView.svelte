@@ -12,11 +12,13 @@
     fault?: Problem | null
     tone?: 'danger' | 'warning'
     onretry?: () => unknown
+    /** Called before the button that mends the fault leads elsewhere. Open dialogs close by default. */
+    onaction?: () => void
     /** More buttons. */
     children?: Snippet
   }
 
-  let { fault, tone = 'danger', onretry, children }: Props = $props()
+  let { fault, tone = 'danger', onretry, onaction = closeDialogs, children }: Props = $props()
   const action = $derived(fault && actionFor(fault))
 </script>
 
@@ -32,7 +34,7 @@
     </div>
     {#snippet actions()}
       {#if action && findCommand(action.command)}
-        <Button small onclick={() => (closeDialogs(), runCommand(action.command))}>{action.label}</Button>
+        <Button small onclick={() => (onaction(), runCommand(action.command))}>{action.label}</Button>
       {/if}
       {#if onretry}<Button small onclick={() => onretry()}>Retry</Button>{/if}
       {@render children?.()}

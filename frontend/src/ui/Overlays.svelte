@@ -16,9 +16,8 @@
     {const { action, problem } = $derived(toast)}
     <div class="toast">
       {#if toast.failed}
-        <FaultView fault={problem}>
-          <IconButton small icon={X} label="Dismiss" onclick={() => dismissToast(toast)} />
-        </FaultView>
+        <FaultView fault={problem} onaction={() => dismissToast(toast)} />
+        <span class="dismiss"><IconButton small icon={X} label="Dismiss" onclick={() => dismissToast(toast)} /></span>
       {:else}
         <div class="row">
           <span class="wrap">{problem.message}</span>
@@ -44,10 +43,13 @@
     max-width: 480px;
   }
   .toast {
+    position: relative;
     border-radius: 8px;
     background: var(--bg-raised);
     box-shadow: var(--shadow-popover);
     animation: appear 0.12s ease-out;
   }
+  .toast :global(.callout) { padding-right: 40px; }
+  .dismiss { position: absolute; top: 9px; right: 8px; display: flex; }
   .row { gap: 12px; padding: 8px 12px; }
 </style>

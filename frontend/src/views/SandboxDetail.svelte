@@ -20,7 +20,9 @@
 <header>
   <div class="row">
     <h1 class="truncate" title={sandbox.name}>{sandbox.name}</h1>
-    <span class="status row tone-{status.tone}" role="status" title={status.word}><StatusIcon {sandbox} size={14} /><span class={{ spare: isReady(sandbox) }}>{status.word}</span></span>
+    <span class={['status row', `tone-${status.tone}`, { spare: isReady(sandbox) }]} role="status" title={status.word}>
+      <StatusIcon {sandbox} size={14} />{status.word}
+    </span>
     <Parts parts={headerActions} {sandbox} />
     {#if primary}
       <Button variant={primary.id === 'cancel' ? 'default' : 'primary'} icon={primary.icon} busy={pending.has(sandbox.id)} onclick={() => runCommand(primary.id)}>
@@ -44,11 +46,9 @@
 
 <style>
   header { display: flex; flex: none; flex-direction: column; gap: 4px; padding: 12px 12px 4px var(--gutter); }
-  .status { flex: none; gap: 4px; margin: 0 auto 0 4px; padding-right: 8px; color: var(--tone); font-size: var(--text-small); font-weight: 500; }
+  .status { flex: 1 0 auto; gap: 4px; margin-left: 4px; color: var(--tone); font-size: var(--text-small); font-weight: 500; }
   .notices { flex: none; gap: 8px; max-height: 35%; padding: 4px var(--gutter); overflow: auto; }
   .notices:not(:has(:global(*))) { display: none; }
-  /* Beside all the buttons, the name needs the room more; the sidebar still has the word. */
-  @media (max-width: 900px) {
-    .spare { width: 0; overflow: hidden; white-space: nowrap; }
-  }
+  /* Beside all the buttons a long name gets the room first, and the word wraps out of sight. */
+  .spare { flex: 1 0 14px; flex-wrap: wrap; align-content: flex-start; height: 14px; overflow: hidden; line-height: 14px; white-space: nowrap; }
 </style>

@@ -39,7 +39,7 @@
     />
     <Switch
       label="Use devcontainer.json"
-      hint="Builds the repository’s own toolchain, if it has one. It gets nothing from this machine unless you approve."
+      hint="Builds the repository's own toolchain, if it has one. It gets nothing from this machine unless you approve."
       bind:checked={() => !options.no_devcontainer, (on) => (options.no_devcontainer = !on)}
     />
   </div>

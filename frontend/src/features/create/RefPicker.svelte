@@ -1,6 +1,6 @@
 <script lang="ts">
   import { stream, type github } from '../../bridge'
-  import { Badge, Button, EmptyState, SearchList } from '../../ui'
+  import { Badge, Button, EmptyState, SearchList, Segmented } from '../../ui'
   import { shortCommit } from '../sandboxes/pin'
   import RefIcon from '../sandboxes/RefIcon.svelte'
   import { Paged } from './paged.svelte'
@@ -10,7 +10,8 @@
 
   let { source, onpick, oncancel }: { source: string; onpick: (choice: RefChoice) => void; oncancel: () => void } = $props()
   let query = $state('')
-  let only: 'All' | 'Branches' | 'Pull requests' = $state('All')
+  const kinds = ['All', 'Branches', 'Pull requests'] as const
+  let only: (typeof kinds)[number] = $state('All')
 
   const branches = new Paged<github.Branch>(
     (pages, onPage, signal) => stream('listBranches', { source, pages }, onPage, { signal }),
@@ -52,16 +53,12 @@
     {/snippet}
   </SearchList>
   {#snippet footer()}
-    <div class="grow row" role="group" aria-label="Show">
-      {#each ['All', 'Branches', 'Pull requests'] as const as kind (kind)}
-        <Button small variant={only === kind ? 'default' : 'ghost'} aria-pressed={only === kind} onclick={() => (only = kind)}>{kind}</Button>
-      {/each}
-    </div>
+    <Segmented label="Show" options={kinds.map((kind) => ({ value: kind, label: kind }))} bind:value={only} />
+    <span class="grow"></span>
     <Button variant="ghost" keys="Escape" onclick={oncancel}>Back</Button>
   {/snippet}
 </PickerPage>
 
 <style>
   .aside { flex: none; max-width: 140px; }
-  .row[role='group'] { gap: 4px; }
 </style>

@@ -45,7 +45,7 @@
       {#if kind === 'typed'}
         <div class="grow">
           <div class="name truncate">Use {label}</div>
-          <div class="small muted truncate">As a repository’s name, a URL or a local clone</div>
+          <div class="small muted truncate">As a repository's name, a URL or a local clone</div>
         </div>
         <span class="row muted"><ArrowRight size={16} /></span>
       {:else}

@@ -51,12 +51,12 @@
 
 <Dialog title="Copy {inward ? 'into' : 'out of'} {sandbox.name}" description="Files of the same name are replaced." {onclose} onsubmit={copy.run}>
   {#if inward}
-    {@render host('File or folder on this computer')}
+    {@render host('File or folder on this machine')}
     {@render inside('Destination in the sandbox')}
   {:else}
     {@render inside('File or folder in the sandbox')}
-    {@render host('Destination on this computer')}
-    <Switch label="Include .git" hint="Git on this computer would run the sandbox's hooks." bind:checked={withGit} />
+    {@render host('Destination on this machine')}
+    <Switch label="Include .git" hint="Git on this machine would run the sandbox's hooks." bind:checked={withGit} />
   {/if}
   <FaultView fault={copy.fault ?? choose.fault} />
   {#if partial}

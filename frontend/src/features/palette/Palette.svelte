@@ -18,7 +18,7 @@
     <SearchList
       label="Search commands"
       listLabel="Commands"
-      placeholder="Type a command or a sandbox’s name"
+      placeholder="Type a command or a sandbox's name"
       bind:query
       items={search(offered, query, (command) => command.title)}
       key={(command) => command.id}

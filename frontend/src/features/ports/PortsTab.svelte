@@ -49,7 +49,7 @@
   <EmptyState icon={Plug} title="Nothing is listening" text="Start a server in the sandbox and its port appears here." command="pinbox forward {sandbox.name} 3000" />
 {:else}
   <div class="page">
-    <Section title="Ports" description="A forwarded port is served on this computer's localhost only, while Pinbox is open.">
+    <Section title="Ports" description="A forwarded port is served on this machine's localhost only, while Pinbox is open.">
       <ul class="card">
         {#each rows as { port, asked, listener, forwarded } (port)}
           <li class="row" aria-label="Port {port}">

@@ -92,13 +92,15 @@
 <CredentialEditor {credentials} live={!adding} />
 
 <Section title="Sandboxes">
-  <Switch label="Use devcontainer.json" hint="Brings up the repository's own toolchain, where it has one." bind:checked={draft.devcontainer} />
-  <Switch label="Skip LFS files" hint="Leaves them as pointers." bind:checked={draft.skip_lfs} />
-  <Switch
-    label="Docker in Docker"
-    hint="Makes the sandbox privileged. That amounts to root on the Docker host for any code in it."
-    bind:checked={draft.dockerInDocker}
-  />
+  <div class="card">
+    <Switch label="Use devcontainer.json" hint="Brings up the repository's own toolchain, where it has one." bind:checked={draft.devcontainer} />
+    <Switch label="Skip LFS files" hint="Leaves them as pointers." bind:checked={draft.skip_lfs} />
+    <Switch
+      label="Docker in Docker"
+      hint="Makes the sandbox privileged. That amounts to root on the Docker host for any code in it."
+      bind:checked={draft.dockerInDocker}
+    />
+  </div>
   <div class="columns">
     <TextField label="CPUs" inputmode="decimal" placeholder="As in Settings" error={errors.cpus} bind:value={draft.cpus} />
     <TextField label="Memory (GB)" inputmode="decimal" placeholder="As in Settings" error={errors.memory_bytes} bind:value={draft.gigabytes} />

@@ -22,7 +22,7 @@
         {#each question.items as item, index (index)}<li class="mono wrap">{item}</li>{/each}
       </ul>
       <div class="row">
-        <Button disabled={answer.busy} onclick={() => answer.run({})}>{question.kind === 'hook' ? 'Don’t run it' : 'Continue without'}</Button>
+        <Button disabled={answer.busy} onclick={() => answer.run({})}>{question.kind === 'hook' ? 'Do not run it' : 'Continue without'}</Button>
         <Button disabled={answer.busy} onclick={() => answer.run({ approved: true })}>Approve</Button>
       </div>
     {/if}

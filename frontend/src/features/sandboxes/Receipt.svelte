@@ -54,7 +54,7 @@
 {/snippet}
 
 <Section title="Receipt">{@render table(contents)}</Section>
-<Section title="Access" description="Pinbox’s git token never enters a sandbox.">{@render table(grants)}</Section>
+<Section title="Access" description="Pinbox's git token never enters a sandbox.">{@render table(grants)}</Section>
 
 <style>
   dl > div { display: flex; gap: 12px; padding-block: 6px; }

@@ -2,7 +2,7 @@
   import KeyRound from '@lucide/svelte/icons/key-round'
   import Pencil from '@lucide/svelte/icons/pencil'
   import Plus from '@lucide/svelte/icons/plus'
-  import Trash from '@lucide/svelte/icons/trash'
+  import Trash from '@lucide/svelte/icons/trash-2'
   import { call, type api } from '../../bridge'
   import { Button, confirm, EmptyState, FaultView, formatRelative, IconButton, openDialog, Resource, Screen, Task, toast } from '../../ui'
   import SecretDialog from './SecretDialog.svelte'

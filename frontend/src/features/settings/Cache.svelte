@@ -46,7 +46,6 @@
 
 <style>
   .use { gap: 8px; padding: 12px; }
-  strong { font-weight: 600; }
   .bar { height: 4px; overflow: hidden; border-radius: 2px; background: var(--bg-selected); }
   .bar div { height: 100%; background: var(--accent); }
   .when, code { flex: none; }

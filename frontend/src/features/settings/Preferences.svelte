@@ -37,7 +37,7 @@
     <Select label="Editor" options={editorOptions} value={settings.editor} onchange={(editor) => save({ editor })} />
     <TextField
       label="Terminal program"
-      placeholder="The system’s own"
+      placeholder="The system's own"
       value={settings.terminal}
       onchange={(event) => save({ terminal: event.currentTarget.value.trim() })}
     />

@@ -8,7 +8,7 @@
   const starred = $derived(isFavourite(repo))
 </script>
 
-<span class="row" class:starred>
+<span class={['row', { starred }]}>
   <IconButton icon={Star} label="Favourite repository" aria-pressed={starred} onclick={() => attempt(() => toggleFavourite(repo))} />
 </span>
 

@@ -4,7 +4,7 @@ import { openPort } from '../ports/forwards.svelte'
 
 const ownHost = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])\.?$/
 
-/** Opens a link that a sandbox printed. Its localhost is the sandbox, and never this computer. */
+/** Opens a link that a sandbox printed. Its localhost is the sandbox, and never this machine. */
 export async function followLink(sandbox: string, link: string, hidden: boolean) {
   const url = new URL(link)
   const question = { title: 'Open this link?', text: 'The sandbox hid this address behind other text.', details: [url.href], action: 'Open' }

@@ -1,9 +1,12 @@
 <script lang="ts">
+  import Download from '@lucide/svelte/icons/download'
   import FileDiff from '@lucide/svelte/icons/file-diff'
+  import FileOutput from '@lucide/svelte/icons/file-output'
   import RefreshCw from '@lucide/svelte/icons/refresh-cw'
   import Upload from '@lucide/svelte/icons/upload'
   import { untrack } from 'svelte'
-  import { Button, Callout, count, EmptyState, FaultView, IconButton, Spinner, VirtualList } from '../../ui'
+  import { Button, Callout, count, EmptyState, FaultView, IconButton, Segmented, Spinner, VirtualList } from '../../ui'
+  import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import { hasHost, openExport, openPull, openPush, transfers } from './actions.svelte'
   import Commits from './Commits.svelte'
@@ -34,10 +37,7 @@
 
 <div class="bar row">
   {#if pullNumber}
-    <div class="scopes" role="group" aria-label="Changes of">
-      <button type="button" aria-pressed={ofPullRequest} onclick={() => (ofPullRequest = true)}>Pull request #{pullNumber}</button>
-      <button type="button" aria-pressed={!ofPullRequest} onclick={() => (ofPullRequest = false)}>Sandbox</button>
-    </div>
+    <Segmented label="Changes of" options={[{ value: true, label: `Pull request #${pullNumber}` }, { value: false, label: 'Sandbox' }]} bind:value={ofPullRequest} />
   {/if}
   {#if changes?.file_count}
     <span title="Compared with {changes.base}">{count(changes.file_count, 'file')}</span>
@@ -50,8 +50,8 @@
   {/if}
   <span class="actions row">
     <IconButton small icon={RefreshCw} label="Refresh" busy={diff.changes.loading && !!changes} onclick={diff.changes.reload} />
-    <Button small onclick={() => openPull(sandbox)}>Pull…</Button>
-    <Button small onclick={() => openExport(sandbox)}>Export…</Button>
+    <IconButton small icon={Download} label="Pull…" onclick={() => openPull(sandbox)} />
+    <IconButton small icon={FileOutput} label="Export…" onclick={() => openExport(sandbox)} />
     {#if hasHost(sandbox)}<Button small icon={Upload} onclick={() => openPush(sandbox)}>Push…</Button>{/if}
   </span>
 </div>
@@ -86,7 +86,7 @@
   <EmptyState
     icon={FileDiff}
     title="No changes"
-    text="The files are as in {changes.base.slice(0, 7)}. Commits, edits and new files show here."
+    text="The files are as in {shortCommit(changes.base)}. Commits, edits and new files show here."
     command="pinbox diff {sandbox.name}"
   />
 {:else if !diff.changes.fault}
@@ -102,32 +102,12 @@
   }
   .bar {
     flex-wrap: wrap;
+    column-gap: 6px;
     white-space: nowrap;
   }
   .actions {
+    gap: 4px;
     margin-left: auto;
-  }
-  .scopes {
-    display: flex;
-    padding: 2px;
-    border-radius: var(--radius);
-    background: var(--bg-selected);
-  }
-  .scopes button,
-  .file {
-    border: 0;
-    border-radius: var(--radius-small);
-    background: none;
-    color: inherit;
-    font: inherit;
-  }
-  .scopes button {
-    padding: 0 8px;
-    line-height: 20px;
-  }
-  .scopes [aria-pressed='true'] {
-    background: var(--bg-control);
-    box-shadow: var(--shadow-control);
   }
   .panes {
     display: flex;
@@ -150,6 +130,7 @@
     }
   }
   .file {
+    border-radius: var(--radius-small);
     width: 100%;
     height: 100%;
     padding: 0 8px;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { work } from '../../bridge'
   import { count, formatRelative } from '../../ui'
+  import { shortCommit } from '../sandboxes/pin'
   import { visible } from './spans'
 
   let { commits, total }: { commits: work.Commit[]; total: number } = $props()
@@ -10,7 +11,7 @@
 <ul aria-label="Commits" tabindex="0">
   {#each commits as commit (commit.id)}
     <li class="row">
-      <span class="mono muted small">{commit.id.slice(0, 7)}</span>
+      <span class="mono muted small">{shortCommit(commit.id)}</span>
       <span class="grow truncate" title={visible(commit.subject)}>{visible(commit.subject)}</span>
       <span class="by muted small truncate">{visible(commit.author)}, {formatRelative(commit.date)}</span>
     </li>

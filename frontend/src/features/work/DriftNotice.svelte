@@ -15,6 +15,7 @@
   import { untrack } from 'svelte'
   import { call } from '../../bridge'
   import { attempt, Button, Callout, CopyButton, count, IconButton, Task } from '../../ui'
+  import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import { transfers } from './actions.svelte'
   import { lifetime } from './lifetime'
@@ -52,7 +53,7 @@
     {#if drift.standing === 'gone'}
       <strong>{sandbox.short_ref}</strong> no longer exists. The sandbox keeps its commit.
     {:else if drift.standing === 'moved'}
-      <strong>{sandbox.short_ref}</strong> has moved past the pin, to <code>{drift.commit.slice(0, 7)}</code>.
+      <strong>{sandbox.short_ref}</strong> has moved past the pin, to <code>{shortCommit(drift.commit)}</code>.
     {:else}
       <strong>{drift.ref}</strong> has {count(drift.unmerged, 'commit')} to merge. Run <code>{drift.merge}</code> inside.
     {/if}

@@ -20,7 +20,7 @@
   <FileName {file} />
   <span class="grow"></span>
   {#if mode}<Badge>{mode}</Badge>{/if}
-  {#if file.uncommitted}<Badge tone="warning">uncommitted</Badge>{/if}
+  {#if file.uncommitted}<Badge>Uncommitted</Badge>{/if}
   <LineCounts added={file.added} removed={file.removed} />
 </button>
 

@@ -10,13 +10,13 @@
 </script>
 
 <span class="status {file.status}" role="img" aria-label={file.status} title={file.status}>{file.status[0]?.toUpperCase()}</span>
-<span class="truncate" title={path}>
-  {#if nameFirst}
-    {name} <span class="muted small">{folder.slice(0, -1)}</span>
-  {:else}
-    <span class="muted">{file.old_path ? `${visible(file.old_path)} → ` : ''}{folder}</span><strong>{name}</strong>
-  {/if}
-</span>
+{#if nameFirst}
+  <span class="truncate" title={path}>{name} <span class="muted small">{folder.slice(0, -1)}</span></span>
+{:else}
+  <span class="path" title={path}>
+    <span class="truncate muted">{file.old_path ? `${visible(file.old_path)} → ` : ''}{folder}</span><strong class="truncate">{name}</strong>
+  </span>
+{/if}
 
 <style>
   .status {
@@ -40,7 +40,13 @@
     color: var(--accent-text);
     background: var(--accent-soft);
   }
+  .path {
+    display: flex;
+    min-width: 0;
+  }
+  /* A long folder gives way before the name does. */
   strong {
-    font-weight: 600;
+    flex: none;
+    max-width: 100%;
   }
 </style>

@@ -12,5 +12,7 @@
     max-height: 88px;
     margin: 0;
     overflow: auto;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
   }
 </style>

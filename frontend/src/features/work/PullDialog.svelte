@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call, type work } from '../../bridge'
   import { Button, Callout, CommandLine, count, Dialog, FaultView, Select, Task, TextField } from '../../ui'
+  import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import { lifetime } from './lifetime'
 
@@ -29,7 +30,7 @@
   onsubmit={pulled ? onclose : pull.run}
 >
   {#if pulled}
-    <Callout tone="success" title="{pulled.ref} is {pulled.previous === pulled.commit ? 'still' : 'now'} at {pulled.commit.slice(0, 7)}">
+    <Callout tone="success" title="{pulled.ref} is {pulled.previous === pulled.commit ? 'still' : 'now'} at {shortCommit(pulled.commit)}">
       {pulled.unmerged ? `To take its ${count(pulled.unmerged, 'commit')}, run this in the sandbox.` : 'There is nothing to merge.'}
     </Callout>
     {#if pulled.unmerged}<CommandLine command={pulled.merge} />{/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call, native, type work } from '../../bridge'
   import { Button, Callout, count, Dialog, FaultView, Resource, Spinner, Switch, Task, TextField, toast } from '../../ui'
+  import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import Commits from './Commits.svelte'
   import Findings from './Findings.svelte'
@@ -44,7 +45,7 @@
   function describe({ remote_head, head, is_default }: work.PushPlan) {
     if (!current) return preview.fault ? undefined : 'Looking it up…'
     if (!remote_head) return 'A new branch.'
-    const where = remote_head === head ? 'already has these commits' : `is at ${remote_head.slice(0, 7)}`
+    const where = remote_head === head ? 'already has these commits' : `is at ${shortCommit(remote_head)}`
     return `${is_default ? 'This is the default branch. It' : 'The branch'} ${where}.`
   }
 

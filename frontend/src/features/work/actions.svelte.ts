@@ -20,7 +20,7 @@ export const openPull = (sandbox: Sandbox) => openDialog(PullDialog, { sandbox, 
 export const openExport = (sandbox: Sandbox) => openDialog(ExportDialog, { sandbox })
 
 export const workCommands: SandboxCommand[] = [
-  { id: 'push', title: 'Push…', icon: Upload, divided: true, keys: 'Mod+Shift+U', when: hasHost, run: openPush },
+  { id: 'push', title: 'Push…', icon: Upload, divided: true, keys: 'Mod+P', when: hasHost, run: openPush },
   { id: 'pull', title: 'Pull…', icon: Download, when: isReady, run: openPull },
   { id: 'export', title: 'Export…', icon: FileOutput, when: isReady, run: openExport },
 ]
