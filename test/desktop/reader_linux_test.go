@@ -1,7 +1,9 @@
 package desktop
 
 import (
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/godbus/dbus/v5"
@@ -18,6 +20,7 @@ type element struct {
 // startReader lets the test read windows that start after it.
 func (d *desk) startReader() {
 	d.Setenv("AT_SPI_BUS_ADDRESS", d.Getenv("DBUS_SESSION_BUS_ADDRESS"))
+	d.Setenv("WEBKIT_A11Y_BUS_ADDRESS", d.Getenv("DBUS_SESSION_BUS_ADDRESS"))
 	d.Setenv("NO_AT_BRIDGE", "")
 	d.serve(atspi+"Registry", "/usr/libexec/at-spi2-registryd")
 }
@@ -32,9 +35,20 @@ func (d *desk) walk(visit func(object dbus.BusObject, name string) bool) bool {
 		// An element may go while it is read.
 		_ = object.StoreProperty(atspi+"Accessible.Name", &name)
 		_ = object.Call(atspi+"Accessible.GetChildren", 0).Store(&children)
+		// GTK leaves the page out of that list, since it is in another process.
+		var page element
+		if len(children) <= 1 && isWidget(object) && object.Call(atspi+"Accessible.GetChildAtIndex", 0, int32(0)).Store(&page) == nil && !strings.HasSuffix(string(page.Path), "/null") {
+			children = []element{page}
+		}
 		return visit(object, name) || slices.ContainsFunc(children, from)
 	}
 	return from(element{atspi + "Registry", "/org/a11y/atspi/accessible/root"})
+}
+
+// isWidget tells GTK's elements, which are numbered, from the page's.
+func isWidget(object dbus.BusObject) bool {
+	_, err := strconv.Atoi(path.Base(string(object.Path())))
+	return err == nil
 }
 
 func (d *desk) read() string {
@@ -42,7 +56,7 @@ func (d *desk) read() string {
 	d.walk(func(object dbus.BusObject, name string) bool {
 		var text string
 		// GTK's own widgets have names, and complain when they are asked for a text.
-		if !strings.HasPrefix(string(object.Path()), "/org/a11y/atspi/") {
+		if !isWidget(object) && !strings.HasSuffix(string(object.Path()), "/root") {
 			_ = object.Call(atspi+"Text.GetText", 0, int32(0), int32(-1)).Store(&text)
 		}
 		all = append(all, strings.Fields(strings.ReplaceAll(name+" "+text, "\ufffc", " "))...)
