@@ -1,8 +1,10 @@
 package test
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -164,5 +166,22 @@ func TestAPullRequestShowsItsOwnDiff(t *testing.T) {
 	w.expect(t, 0, "history", "pull", "box", "--unshallow")
 	if got := w.Shell("box", "git fsck; git rev-parse --is-shallow-repository; git rev-list --count HEAD"); got != "false\n4" {
 		t.Errorf("after --unshallow, got %q", got)
+	}
+}
+
+func TestAPushSendsOnlyWhatIsNewAfterTheHostMovedOn(t *testing.T) {
+	t.Parallel()
+	w := &workCLI{World: lab.New(t)}
+	w.Setenv("PINBOX_WORKSPACES", "copy") // So that the courier has no snapshot to start from.
+	repo, noise := w.Host.Repo("acme/app"), make([]byte, 1<<20)
+	_, _ = rand.Read(noise)
+	repo.Commit("main", githost.Files{"noise": string(noise)})
+	w.MustPinbox("create", "acme/app", "--name", "box")
+	repo.Commit("main", githost.Files{"later": "x"})
+	w.Host.Intercept(githost.OnPath("/git-receive-pack", func(next http.Handler) http.Handler { return http.MaxBytesHandler(next, 10<<10) }))
+	w.Shell("box", "echo mine >mine")
+	w.expect(t, 0, "Pushed", "push", "box", "--commit", "Mine")
+	if repo.Git("show", "box:mine") != "mine" {
+		t.Error("the commit did not arrive")
 	}
 }

@@ -122,7 +122,7 @@ func OpenPull(ctx context.Context, repo source.Repo, wanted NewPull) (opened Ope
 			var open []pullReply
 			query := url.Values{"state": {"open"}, "head": {repo.Owner() + ":" + wanted.Head}, "base": {wanted.Base}}
 			if _, lookup := s.get(ctx, s.route("/pulls?"+query.Encode()), &open); lookup == nil && len(open) > 0 {
-				opened = Opened{Pull: s.decodePull(open[0]), Existed: true}
+				opened = Opened{Pull: s.decodePull(open[0]), Existed: true, ReviewersFailure: s.askReviewers(ctx, open[0], wanted.Reviewers)}
 				return nil
 			}
 		}

@@ -39,24 +39,28 @@ func (run runner) commit(ctx context.Context, sandbox box.Sandbox, head, name, e
 		return r.each(func(kind string) {
 			reason, subject := r.text(), plain.Line(r.text())
 			if r.require(kind == "refused"); r.err == nil {
-				r.err = refusal(sandbox, reason, subject)
+				r.err = refusal(sandbox.Name, reason, subject)
 			}
 		})
 	})
 }
 
-func refusal(sandbox box.Sandbox, reason, subject string) error {
-	cause, remedy := "", "Commit inside the sandbox, then push again."
+func refusal(name, reason, subject string) error {
+	var cause string
+	remedy := "Commit inside the sandbox, then push again."
 	switch reason {
 	case "busy":
 		cause = "git is in the middle of something there (" + subject + ")"
 	case "filtered":
 		cause = subject + " goes through a git filter, which Pinbox does not run"
+	case "submodule":
+		cause = "submodule " + subject + " is at a commit that is not pushed, so nobody else could check the result out"
+		remedy = "Commit the rest inside the sandbox, then push again. A patch from pinbox export holds the submodule's changes."
 	case "hooked":
 		cause = "the profile's hook also changed " + subject + ", and its changes are not yours to push"
 		remedy += " To include that file, first run git update-index --no-skip-worktree on it, or git add -f if the hook made it."
 	default:
 		return ErrStalePlan
 	}
-	return fault.New(fault.Conflict, "commit_refused", "Pinbox cannot commit for you: "+cause+".", remedy).WithCommand("pinbox shell " + sandbox.Name)
+	return fault.New(fault.Conflict, "commit_refused", "Pinbox cannot commit for you: "+cause+".", remedy).WithCommand("pinbox shell " + name)
 }

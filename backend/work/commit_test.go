@@ -41,3 +41,13 @@ func TestCommitRefusesWhatOnlyGitInsideCanDo(t *testing.T) {
 		t.Errorf("after HEAD moved, got %v", err)
 	}
 }
+
+func TestCommitWillNotPointAtAnUnpushedSubmoduleCommit(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, withSubmodule)
+	w.sh("git -C lib commit -q --allow-empty -m mine")
+	work, err := w.runner().outgoing(t.Context(), w.sandbox)
+	if refused := (PushOptions{Commit: true}).Check(work.PushPlan); err != nil || refused == nil || !strings.Contains(refused.Error(), "submodule lib") {
+		t.Errorf("got %v and %v", err, refused)
+	}
+}

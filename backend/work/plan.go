@@ -50,6 +50,8 @@ type PushPlan struct {
 	sandbox string
 	// localBranch is empty on a detached HEAD.
 	localBranch string
+	// unpushedModule is a submodule that a commit of all edits would point at a commit that no host has.
+	unpushedModule string
 	// bases are the commits on the host that the history starts from.
 	bases []string
 	// own are the subjects of the sandbox's commits, pushed or not, and body the rest of the newest one's message.
@@ -131,6 +133,9 @@ func (run runner) outgoing(ctx context.Context, sandbox box.Sandbox) (outgoing, 
 }
 
 func (o *outgoing) sort(found finding) {
+	if module := strings.TrimSuffix(found.folder, "/"); found.kind == "head" && slices.Contains(o.Uncommitted, finding{kind: "edited", name: module}.String()) {
+		o.unpushedModule = module
+	}
 	switch {
 	case found.isNested() && len(o.LeftOut) < maxFindings:
 		o.LeftOut = append(o.LeftOut, found.String())

@@ -13,6 +13,7 @@ import (
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
 	"pinbox/backend/github"
+	"pinbox/backend/plain"
 	"pinbox/backend/source"
 )
 
@@ -51,6 +52,8 @@ func (o PushOptions) Check(plan PushPlan) error {
 	switch {
 	case plan.Untouched && !o.commits(plan) && (!o.Force || plan.RemoteHead == ""):
 		return nothingToPush(plan)
+	case o.commits(plan) && plan.unpushedModule != "":
+		return refusal(plan.sandbox, "submodule", plain.Line(plan.unpushedModule))
 	case !o.PullRequest:
 		return nil
 	case !plan.CanOpenPull:

@@ -37,6 +37,7 @@ func TestUnsaved(t *testing.T) {
 				git config status.showUntrackedFiles no; git config core.fsmonitor 'sleep 600;:'; git config core.worktree /nowhere`,
 			want: "edited: a.txt\nuntracked: c.txt",
 		},
+		"sha256":      {setup: "rm -rf .git; git init -qb main --object-format=sha256", do: commit + "git checkout -q origin/main", want: "1 commit left behind at ID, on no branch"},
 		"sparse":      {setup: "mkdir d; echo x >d/x", do: "git sparse-checkout set --sparse-index e"},
 		"split index": {do: "git update-index --split-index; echo edit >a.txt", want: "edited: a.txt"},
 		"submodule": {
