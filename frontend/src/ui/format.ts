@@ -37,3 +37,12 @@ export function formatTime(time: string): string {
 export function count(n: number, one: string, many = `${one}s`): string {
   return `${n.toLocaleString('en')} ${n === 1 ? one : many}`
 }
+
+export const amountHint = 'Give a number up to 100000, such as 2 or 0.5.'
+
+/** Reads a typed limit, where nothing is zero. It is undefined for what amountHint rules out. */
+export function parseAmount(text: string): number | undefined {
+  // A comma before three digits may mean thousands, so it is refused and not guessed at.
+  const amount = Number(text.replace(/,(?=\d{1,2}\s*$)/, '.'))
+  return amount >= 0 && amount <= 100_000 ? amount : undefined
+}

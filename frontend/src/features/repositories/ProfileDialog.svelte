@@ -63,7 +63,7 @@
 <svelte:window {onkeydown} />
 
 <Dialog {title} width={620} bare {onclose} onsubmit={submit}>
-  <div class="sheet" bind:this={sheet}>
+  <div class="sheet" bind:this={sheet} oninput={() => (save.fault = undefined)}>
     <p class="title truncate" aria-hidden="true">{title}</p>
     <Tabs label="Profile" {tabs} bind:value={tab}>
       {#snippet children({ id })}

@@ -1,12 +1,14 @@
 <script lang="ts">
   import Bot from '@lucide/svelte/icons/bot'
+  import Box from '@lucide/svelte/icons/box'
   import FolderGit from '@lucide/svelte/icons/folder-git-2'
   import Pencil from '@lucide/svelte/icons/pencil'
   import Plus from '@lucide/svelte/icons/plus'
   import Trash from '@lucide/svelte/icons/trash'
   import { tick } from 'svelte'
   import { call, type profile } from '../../bridge'
-  import { attempt, Badge, Button, confirm, EmptyState, FaultView, Listbox, openDialog, overlayOpen, pressed, Resource, Screen, toast } from '../../ui'
+  import { attempt, Badge, Button, confirm, EmptyState, FaultView, IconButton, Listbox, openDialog, overlayOpen, pressed, Resource, Screen, toast } from '../../ui'
+  import { openCreateSheet } from '../create/open'
   import ProfileDialog from './ProfileDialog.svelte'
   import SetupDialog from './SetupDialog.svelte'
 
@@ -65,6 +67,13 @@
 <Screen title="Repositories" description="What each repository's sandboxes come up with." flush actions={chosen && add}>
   {#if profiles.fault}<div class="fault"><FaultView fault={profiles.fault} onretry={profiles.reload} /></div>{/if}
   {#if profiles.value && chosen}
+    <div class="row bar" role="group" aria-label="Actions on {chosen.name}">
+      <span class="grow truncate muted">{chosen.name}</span>
+      <Button small icon={Box} onclick={() => openCreateSheet({ source: chosen.id })}>New sandbox</Button>
+      <Button small icon={Pencil} keys="E" onclick={() => edit(chosen)}>Edit</Button>
+      <Button small icon={Bot} keys="S" onclick={() => setUp(chosen)}>Set up agent</Button>
+      <IconButton small icon={Trash} label="Remove" onclick={() => attempt(() => remove(chosen))} />
+    </div>
     <!-- svelte-ignore a11y_no_static_element_interactions (Enter and E do the same) -->
     <div class="list" ondblclick={() => edit(chosen)}>
       <Listbox id={listId} label="Repositories" items={profiles.value} rowHeight={52} bind:active={() => active, (row) => (wanted = row)}>
@@ -79,12 +88,6 @@
           {#if repository.capabilities.docker_in_docker}<Badge tone="warning">Privileged</Badge>{/if}
         {/snippet}
       </Listbox>
-    </div>
-    <div class="row bar" role="group" aria-label="Actions on {chosen.name}">
-      <span class="grow truncate">{chosen.name}</span>
-      <Button icon={Pencil} keys="E" onclick={() => edit(chosen)}>Edit</Button>
-      <Button icon={Bot} keys="S" onclick={() => setUp(chosen)}>Set up agent</Button>
-      <Button icon={Trash} onclick={() => attempt(() => remove(chosen))}>Remove</Button>
     </div>
   {:else if profiles.value}
     <EmptyState
@@ -101,5 +104,5 @@
 <style>
   .fault { padding: var(--gutter); }
   .list { display: flex; flex: 1; flex-direction: column; min-height: 0; padding: 8px 4px 0; }
-  .bar { flex: none; padding: 12px var(--gutter); border-top: 1px solid var(--border); }
+  .bar { flex: none; padding: 8px var(--gutter); border-bottom: 1px solid var(--border); }
 </style>

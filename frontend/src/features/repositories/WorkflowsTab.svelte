@@ -9,7 +9,7 @@
   const list = new Resource((signal) => call('listWorkflows', {}, { signal }))
 
   function describe({ description, allow_secrets, allow_privilege, allow_network, opt_in }: profile.Choice) {
-    const allowed = [allow_secrets && 'the env file', allow_privilege && 'privilege', allow_network && 'the network'].filter((grant) => grant !== false)
+    const allowed = [allow_secrets && 'the env file', allow_privilege && 'privilege', allow_network && 'the network'].filter((grant) => typeof grant === 'string')
     const grants = allowed.length ? new Intl.ListFormat('en-GB').format(allowed) : 'no env file, privilege or network'
     return `${description} Allows ${grants}.${opt_in ? ' Opt-in.' : ''}`
   }

@@ -1,4 +1,5 @@
 import type { profile } from '../../bridge'
+import { amountHint, parseAmount } from '../../ui'
 
 const gigabyte = 2 ** 30
 
@@ -36,9 +37,9 @@ export function toChanges({ devcontainer, dockerInDocker, cpus, gigabytes, ...sa
 }
 
 function readNumber(text: string, field: string) {
-  const number = Number(text.replace(/,(?=\d\d?\s*$)/, '.'))
-  if (number >= 0 && number < 1e6) return number
-  throw Object.assign(new Error('Give a number such as 2 or 1.5, or leave it empty.'), { code: `${field}_invalid` })
+  const amount = parseAmount(text)
+  if (amount === undefined) throw Object.assign(new Error(amountHint), { code: `${field}_invalid` })
+  return amount
 }
 
 const fields = ['git_url', 'id', 'name', 'default_base', 'env_file', 'image_layer_file', 'hook_file', 'cpus', 'memory_bytes'] as const
