@@ -168,6 +168,8 @@ func (t *tail) Write(p []byte) (int, error) {
 
 func (t tail) lines() []string {
 	const shown = 20
-	lines := strings.FieldsFunc(plain.Text(string(t)), func(r rune) bool { return r == '\n' })
+	var text strings.Builder
+	_, _ = plain.Log(&text).Write(t)
+	lines := strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' })
 	return lines[max(0, len(lines)-shown):]
 }

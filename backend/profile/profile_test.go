@@ -33,7 +33,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newRegistry(t testing.TB, files map[string]string) *Registry {
+func newRegistry(t *testing.T, files map[string]string) *Registry {
 	folders := must(home.At(t.TempDir()))
 	db := must(store.Open(t.Context(), folders))
 	t.Cleanup(func() { _ = db.Close() })
@@ -45,12 +45,12 @@ func newRegistry(t testing.TB, files map[string]string) *Registry {
 	return r
 }
 
-func addApp(t testing.TB, r *Registry, fields Changes) Profile {
+func addApp(t *testing.T, r *Registry, fields Changes) Profile {
 	fields.GitURL = new("https://github.com/acme/app")
 	return must(r.Add(t.Context(), "", fields))
 }
 
-func update(t testing.TB, r *Registry, changes Changes) (Profile, error) {
+func update(t *testing.T, r *Registry, changes Changes) (Profile, error) {
 	return r.Update(t.Context(), "app", func(Profile) Changes { return changes })
 }
 
@@ -248,13 +248,5 @@ func TestSetVariable(t *testing.T) {
 	slices.Sort(env)
 	if mode := must(os.Stat(file)).Mode(); mode != 0o600 || !slices.Equal(env, []string{"A=new", "B=new", "T=new"}) {
 		t.Errorf("%v, %q", mode, env)
-	}
-}
-
-func BenchmarkPlan(b *testing.B) {
-	r := newRegistry(b, map[string]string{"secrets/a.env": strings.Repeat("A=1\n", 20), "layers/l": "RUN true"})
-	addApp(b, r, Changes{EnvFile: new("a.env"), ImageLayerFile: new("l")})
-	for b.Loop() {
-		must(r.Plan(branch, box.Options{}))
 	}
 }

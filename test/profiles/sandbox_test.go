@@ -15,7 +15,7 @@ func TestAProfileShapesItsSandboxes(t *testing.T) {
 	s := newScene(t)
 	repo := s.Host.Repo("acme/app")
 	repo.Commit("main", githost.Files{"a": "main\n"})
-	commit := repo.Commit("dev", githost.Files{"a": "dev\n"})
+	repo.Commit("dev", githost.Files{"a": "dev\n"})
 	value := "env-sentinel-" + rand.Text()
 	s.config("secrets/app.env", "\uFEFFexport KEY="+value+"\r\nSPACED=\"x y\"\r\nRAW=$HOME\r\nLINES='1\r\n2'\r\n")
 	s.config("layers/flow", "RUN echo workflow >> /order\n")
@@ -32,9 +32,6 @@ func TestAProfileShapesItsSandboxes(t *testing.T) {
 	s.equal(s.Shell("one", `cat a /order; git branch --show-current; printf '%s|' "$KEY" "$SPACED" "$RAW" "$LINES"`),
 		"dev\nworkflow\nrepository\npinbox/one\n"+value+"|x y|$HOME|1\n2|")
 	s.equal(s.Docker("inspect", "--format", "{{.HostConfig.Memory}}", s.Docker("ps", "-q", "--filter", "label="+s.Label)), "536870912")
-
-	s.MustPinbox("create", repo.URL(), "--ref", commit, "--name", "stranger")
-	s.equal(s.Shell("stranger", `cat /order; echo "${KEY-unset}"`), "repository\nunset")
 
 	s.config("secrets/app.env", "KEY=edited\n")
 	s.equal(s.Shell("one", `echo "$KEY ${SPACED-unset}"`), "edited unset")
@@ -86,7 +83,8 @@ func TestAHookNeverFailsOpen(t *testing.T) {
 	repo.SetRef("refs/pull/1/head", theirs)
 	ran := filepath.Join(s.Dir, "ran")
 	script := s.config("hooks/strip.sh", "touch "+ran+"; echo cannot strip; exit 7\n")
-	s.MustPinbox("repo", "add", repo.URL(), "--hook-file", "strip.sh")
+	s.config("secrets/app.env", "KEY=mine\n")
+	s.MustPinbox("repo", "add", repo.URL(), "--hook-file", "strip.sh", "--env-file", "app.env")
 
 	s.ended(s.Pinbox("create", "app", "--ref", "refs/pull/1/head", "--name", "unapproved"), 4, "--approve-hook "+theirs)
 	if _, err := os.Stat(ran); err == nil {
@@ -104,5 +102,5 @@ func TestAHookNeverFailsOpen(t *testing.T) {
 
 	s.config("hooks/strip.sh", "rm prod.pem\n")
 	s.MustPinbox("retry", "one")
-	s.equal(s.Shell("one", "ls"), "new")
+	s.equal(s.Shell("one", `ls; echo "${KEY-no env file under review}"`), "new\nno env file under review")
 }
