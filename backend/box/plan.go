@@ -32,6 +32,9 @@ type Plan struct {
 	MemoryBytes    int64   `json:"memory_bytes,omitempty"`
 }
 
+// CodeNoProfile is the code of the fault for an id that no profile has.
+const CodeNoProfile = "profile_not_found"
+
 // Finish is how a workflow's work ends.
 type Finish string
 

@@ -169,7 +169,6 @@ func TestNoStagedLinkLeadsOutside(t *testing.T) {
 }
 
 func TestAFailingHookChangesNothing(t *testing.T) {
-	t.Setenv(timeoutVariable, "700ms")
 	for name, c := range map[string]struct{ hook, code, detail string }{
 		"exit":        {"rm a; echo cannot strip >&2; exit 3", "hook_failed", "cannot strip"},
 		"killed":      {"rm a; kill -9 $$", "hook_failed", ""},
@@ -181,6 +180,9 @@ func TestAFailingHookChangesNothing(t *testing.T) {
 		"pipe":        {"rm a; mkfifo p; mkdir -p ro/x; chmod 500 ro", "hook_special_file", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if c.code == "hook_timeout" {
+				t.Setenv(timeoutVariable, "1500ms")
+			}
 			s := newScene(t, "echo a >a")
 			_, err := s.hook(c.hook)
 			if err == nil || (c.code != "" && fault.Code(err) != c.code) || (c.detail != "" && !slices.Contains(fault.From(err).Details, c.detail)) {

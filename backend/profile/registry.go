@@ -46,7 +46,7 @@ func (r *Registry) Get(id string) (Profile, error) {
 	} else {
 		id = fmt.Sprintf("the id %q", id)
 	}
-	return p, fault.New(fault.NotFound, "profile_not_found", "There is no repository with "+id+".",
+	return p, fault.New(fault.NotFound, box.CodeNoProfile, "There is no repository with "+id+".",
 		"List the repositories to see their ids.").WithCommand("pinbox repo ls")
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pinbox/backend/box"
+	"pinbox/backend/fault"
 )
 
 // maxDropped is how many places Dropped names.
@@ -54,6 +55,11 @@ func (m *Manager) Rebuild(ctx context.Context, name string) (*Job, error) {
 		return nil, err
 	}
 	plan, err := m.Planner.Plan(sandbox.Pin, sandbox.Options)
+	if fault.Code(err) == box.CodeNoProfile {
+		// The profile was removed, so the repository's applies, if it has one.
+		sandbox.Options.Profile = ""
+		plan, err = m.Planner.Plan(sandbox.Pin, sandbox.Options)
+	}
 	if err == nil {
 		sandbox, err = m.Store.UpdateSandbox(sandbox.ID, func(s *box.Sandbox) {
 			s.Steps, s.Failure, s.Question, s.CancelAsked = nil, nil, nil, false

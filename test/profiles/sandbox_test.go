@@ -38,7 +38,7 @@ func TestAProfileShapesItsSandboxes(t *testing.T) {
 	s.config("secrets/app.env", "KEY=edited\n"+value+"\n")
 	refused := s.ended(s.Pinbox("exec", "one", "--", "true"), 2, "Line 2 of secrets/app.env")
 
-	// The test reads the traffic too, where a value must be in the requests that start a process and nowhere else.
+	// The value belongs only in the requests that start a process.
 	s.config("secrets/app.env", "")
 	leaks := watch.Leaks(value, created, refused, s.MustPinbox("inspect", "one", "--json"), s.MustPinbox("logs", "one"), s.MustPinbox("repo", "show", "shop"))
 	if elsewhere := slices.DeleteFunc(slices.Clone(leaks), func(place string) bool { return strings.Contains(place, "exec") }); len(elsewhere) > 0 || len(leaks) == 0 {
@@ -103,4 +103,9 @@ func TestAHookNeverFailsOpen(t *testing.T) {
 	s.config("hooks/strip.sh", "rm prod.pem\n")
 	s.MustPinbox("retry", "one")
 	s.equal(s.Shell("one", `ls; echo "${KEY-no env file under review}"`), "new\nno env file under review")
+
+	// A sandbox outlives its profile.
+	s.MustPinbox("repo", "rm", "app")
+	s.MustPinbox("rebuild", "one", "--yes")
+	s.equal(s.Shell("one", "ls"), "new")
 }

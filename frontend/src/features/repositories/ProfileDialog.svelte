@@ -46,7 +46,10 @@
     if (!faultyField && !credentials.rows.some((row) => row.error)) return
     tab = 'general'
     await tick()
-    sheet?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus()
+    const control = sheet?.querySelector<HTMLElement>('[aria-invalid=true]')
+    control?.focus()
+    // The message is below the control.
+    control?.scrollIntoView({ block: 'center' })
   }
 
   /** Enter also saves from a switch or a select, where browsers differ. */

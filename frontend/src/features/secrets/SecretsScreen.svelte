@@ -29,7 +29,7 @@
 
 <svelte:window onfocus={secrets.reload} />
 
-<Screen title="Secrets" description="Tokens for private submodules and other git hosts. No sandbox gets them." flush={secrets.value?.length === 0}>
+<Screen title="Secrets" description="Tokens for other git hosts. No sandbox gets them." flush={secrets.value?.length === 0}>
   {#snippet actions()}
     {#if secrets.value?.length}<Button variant="primary" icon={Plus} onclick={() => edit()}>New secret</Button>{/if}
   {/snippet}
