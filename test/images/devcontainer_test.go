@@ -32,6 +32,7 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 			FROM unpullable.invalid/unused AS other
 			FROM base AS dev
 			COPY deps/ /deps/
+			RUN --mount=type=cache,target=/cache ls /cache >/found-in-cache; touch /cache/file
 			FROM dev AS release
 			COPY . /app`,
 	})
@@ -59,7 +60,7 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 	s.repo.Commit("stranger", githost.Files{"deps/a": "changed"})
 	s.repo.OpenPull(githost.Pull{Head: "stranger", Base: "main"})
 	s.has(s.create("four", "--ref", "refs/pull/1/head"), "Building .devcontainer/Dockerfile")
-	s.prints("four", "cat /deps/a", "changed")
+	s.prints("four", "cat /deps/a /found-in-cache", "changed")
 	if one, three, four := s.receipt("one").Image, s.receipt("three").Image, s.receipt("four").Image; one != three || one == four {
 		t.Errorf("the images are %s, %s and, with other inputs, %s", one, three, four)
 	}

@@ -36,7 +36,7 @@ func (s *scene) create(name string, args ...string) string {
 	s.t.Helper()
 	result := s.Pinbox(append([]string{"create", "acme/app", "--name", name}, args...)...)
 	if result.Code != 0 {
-		s.t.Fatalf("creating %s: %s", name, result)
+		s.t.Fatalf("creating %s: %s\n%s", name, result, s.Pinbox("inspect", name, "--json").Stdout)
 	}
 	return result.Stderr
 }
