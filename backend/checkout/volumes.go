@@ -82,7 +82,20 @@ func (s *scratch) view(ctx context.Context, layers []string, volumes map[string]
 	if len(layers) == 1 {
 		return []box.Mount{{Source: layers[0], Target: target, ReadOnly: true}}, nil
 	}
-	merged, err := s.volume(ctx, overlayOptions(layers, volumes))
+	engine, err := s.cache.Engine.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var upperAndWork []docker.Volume
+	if engine.Podman { // It changes the owner of a new volume, which fails on an overlay with no upper.
+		upperAndWork = make([]docker.Volume, 2)
+	}
+	for i := range upperAndWork {
+		if upperAndWork[i], err = s.volume(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
+	merged, err := s.volume(ctx, overlayOptions(layers, volumes, upperAndWork...))
 	return append(guards(layers), box.Mount{Source: merged.Name, Target: target, ReadOnly: true}), err
 }
 
