@@ -32,7 +32,7 @@ IN_LAB := $(TOOLS)/lab run $(LAB) --
 
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
-.PHONY: build cli desktop frontend setup lab run install uninstall package test test-frontend test-go lint cross soak demo bench
+.PHONY: build cli desktop frontend setup lab run install uninstall package test test-frontend test-go lint cross soak demo bench bench-window
 
 build: cli desktop
 
@@ -90,6 +90,7 @@ test-go: setup lab frontend
 	$(IN_LAB) go test -count=1 -timeout=30m $(TESTFLAGS) ./...
 
 soak: setup lab frontend
+	$(if $(filter Linux,$(shell uname)),$(MAKE) -o frontend package PACKAGES=linux)
 	$(IN_LAB) go test -count=1 -timeout=3h -tags=soak $(TESTFLAGS) ./...
 
 demo: lab $(if $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),desktop)
@@ -99,6 +100,9 @@ demo: lab $(if $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),deskt
 bench: lab $(DEVCONTAINER)
 	go build -o $(TOOLS)/ ./backend/lab/cmd/bench
 	$(IN_LAB) $(TOOLS)/bench -devcontainer $(CURDIR)/$(DEVCONTAINER) $(BENCH)
+
+bench-window: setup lab frontend
+	$(IN_LAB) go test -run='^$$' -bench=. -benchtime=11x ./test/desktop
 
 $(NODE_MODULES): frontend/package-lock.json
 	@echo "setup: installing the frontend's packages"

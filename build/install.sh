@@ -28,6 +28,7 @@ from() { [ "$action" != install ] || "$@"; }
 
 desktop_entry() {
 	program=$prefix/bin/pinbox-desktop
+	[ "$prefix" != /usr ] || program=pinbox-desktop
 	# Quoted only where needed, because xdg-open's own reader does not understand quotes.
 	case $program in *[!A-Za-z0-9/._+-]*)
 		program=\"$(printf %s "$program" | sed 's/\\/\\\\\\\\/g; s/["`$]/\\\\&/g; s/%/%%/g')\"

@@ -15,6 +15,7 @@ type menuItem struct {
 	Menu     string `json:"menu"`
 	Shortcut string `json:"shortcut"`
 	Enabled  bool   `json:"enabled"`
+	Divided  bool   `json:"divided"`
 }
 
 // menuGroup is one menu of the menu bar.
@@ -27,7 +28,7 @@ type menuGroup struct {
 func menusOf(items []menuItem) []menuGroup {
 	// A Mac has Quit in the app's own menu.
 	if runtime.GOOS != "darwin" {
-		items = append(items, menuItem{ID: quitCommand, Label: "Quit", Menu: "File", Enabled: true})
+		items = append(items, menuItem{ID: quitCommand, Label: "Quit", Menu: "File", Enabled: true, Divided: true})
 	}
 	var menus []menuGroup
 	for _, title := range []string{"File", "View", "Sandbox", "Help"} {

@@ -20,6 +20,12 @@ GMenu *pinbox_add_menu(GMenu *bar, const char *title) {
 	return menu; // The bar keeps it alive.
 }
 
+GMenu *pinbox_add_section(GMenu *menu) {
+	g_autoptr(GMenu) section = g_menu_new();
+	g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+	return section;
+}
+
 void pinbox_add_item(GMenu *menu, const char *id, const char *label, const char *accelerator, bool enabled) {
 	g_autoptr(GMenuItem) item = g_menu_item_new(label, NULL);
 	// GTK greys out an item whose action does not exist.

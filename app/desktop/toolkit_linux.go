@@ -37,9 +37,13 @@ func setMenus(_ *app, menus []menuGroup) {
 	bar := C.g_menu_new()
 	for _, group := range menus {
 		submenu := C.pinbox_add_menu(bar, text("_"+group.title))
-		for _, item := range group.items {
+		var section *C.GMenu
+		for at, item := range group.items {
+			if item.Divided || at == 0 {
+				section = C.pinbox_add_section(submenu)
+			}
 			label := strings.ReplaceAll(item.Label, "_", "__")
-			C.pinbox_add_item(submenu, text(item.ID), text(label), text(accelerator.Replace(item.Shortcut)), C.bool(item.Enabled))
+			C.pinbox_add_item(section, text(item.ID), text(label), text(accelerator.Replace(item.Shortcut)), C.bool(item.Enabled))
 		}
 	}
 	C.pinbox_set_menu_bar(bar)

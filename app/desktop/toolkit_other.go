@@ -20,7 +20,10 @@ func setMenus(a *app, menus []menuGroup) {
 	bar := menu.NewMenu()
 	for _, group := range menus {
 		submenu := bar.AddSubmenu(group.title)
-		for _, item := range group.items {
+		for at, item := range group.items {
+			if item.Divided && at > 0 {
+				submenu.AddSeparator()
+			}
 			entry := submenu.AddText(item.Label, nil, func(*menu.CallbackData) { a.runCommand(item.ID) })
 			entry.Disabled = !item.Enabled
 			switch {

@@ -20,6 +20,8 @@ export interface MenuItem {
   menu: string;
   /** Such as "Mod+Shift+N", where Mod is ⌘ on a Mac and Ctrl elsewhere. */
   shortcut?: string;
+  /** Puts a separator above the item. */
+  divided?: boolean;
   enabled: boolean;
 }
 

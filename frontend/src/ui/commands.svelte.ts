@@ -9,6 +9,8 @@ export interface Command {
   icon?: Icon
   keys?: string
   menu?: 'File' | 'View' | 'Sandbox' | 'Help'
+  /** Begins a new group in its menu. */
+  divided?: boolean
   enabled?: () => boolean
   /** What it throws is shown as a toast. */
   run: () => unknown

@@ -12,7 +12,7 @@ function follow(intent: Intent) {
 /** Keeps the native menus in step with the commands, and follows the menus, the tray and links. */
 export function connectDesktop() {
   const menu = $derived(
-    JSON.stringify(commands.flatMap((command) => (command.menu ? { id: command.id, label: command.title, menu: command.menu, shortcut: command.keys, enabled: isEnabled(command) } : []))),
+    JSON.stringify(commands.flatMap((command) => (command.menu ? { id: command.id, label: command.title, menu: command.menu, shortcut: command.keys, divided: command.divided, enabled: isEnabled(command) } : []))),
   )
   // Compared as text, so that the menus are built again only when an item changes.
   $effect(() => void attempt(() => native.setMenu(JSON.parse(menu))))
