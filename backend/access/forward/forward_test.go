@@ -97,7 +97,7 @@ func TestParseMapping(t *testing.T) {
 
 func TestListenersAreSortedAndPlain(t *testing.T) {
 	got := parseListeners("8080 node \t80 \x1b[31mred\t99999 no\tjunk\t22 ")
-	if want := []Listener{{22, ""}, {80, "red"}, {8080, "node"}}; !slices.Equal(got, want) {
+	if want := []Listener{{22, ""}, {80, "␛[31mred"}, {8080, "node"}}; !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
