@@ -46,7 +46,8 @@
   }
   button:disabled { opacity: 0.5; }
   .small { height: 24px; padding: 0 8px; }
-  .square { aspect-ratio: 1; padding: 0; }
+  .square { width: var(--control-height); padding: 0; }
+  .square.small { width: 24px; }
 
   .default {
     border-color: var(--border-strong);

@@ -76,6 +76,7 @@
   }
   div:hover { background: var(--bg-hover); }
   div[aria-selected='true'] { background: var(--bg-selected); }
+  :global([role='listbox']) { border-radius: var(--radius-large); }
   :global([role='listbox']:has([aria-selected='true'])) { outline: none; }
   :global([role='listbox']:focus-visible) div[aria-selected='true'] { box-shadow: inset 0 0 0 2px var(--accent-text); }
 </style>

@@ -10,7 +10,7 @@
   })
 </script>
 
-<Section title="Dev container approvals" description="What each repository’s branches and tags may have from this computer without asking.">
+<Section title="Dev container approvals" description="What each repository's branches and tags may have from this machine without asking.">
   <FaultView fault={revoke.fault ?? approvals.fault} onretry={approvals.reload} />
   {#if approvals.value}
     <ul class="card" aria-label="Approvals">

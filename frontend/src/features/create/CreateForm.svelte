@@ -46,8 +46,8 @@
 
 <svelte:window {onkeydown} />
 
+<p class="title" aria-hidden="true">New sandbox</p>
 <div class="form stack">
-  <p class="title" aria-hidden="true">New sandbox</p>
   {#if draft.link}<LinkNotice link={draft.link} bind:mayContact={draft.mayContact} />{/if}
   <div class="card">
     <button type="button" class="choice row" onclick={() => onchange('source')}>
@@ -60,7 +60,7 @@
     <button type="button" class="choice row" disabled={!draft.mayContact} onclick={() => onchange('ref')}>
       <span class="label muted">Branch or ref</span>
       <RefIcon ref={ref || 'refs/heads/'} />
-      <span class="value truncate">{shortRef(ref) || 'The default'}</span>
+      <span class="value truncate">{shortRef(ref) || (draft.link ? 'As in the link' : 'The default')}</span>
       <span class="hint row muted"><Keys keys="B" /><ChevronsUpDown size={14} /></span>
     </button>
     <div class="choice pin row" aria-live="polite">
@@ -113,8 +113,8 @@
 </div>
 
 <style>
-  .form { min-height: 0; padding: 16px var(--gutter); overflow: auto; }
-  .title { font-size: var(--text-heading); font-weight: 600; }
+  .form { min-height: 0; padding: 0 var(--gutter) 16px; overflow: auto; }
+  .title { padding: 16px var(--gutter) 12px; font-size: var(--text-heading); font-weight: 600; }
   .card { flex: none; overflow: hidden; }
   .choice { width: 100%; height: 40px; outline-offset: -2px; }
   button.choice + button.choice { border-top: 1px solid var(--border); }

@@ -33,7 +33,7 @@
     <Select label="History" options={depths} bind:value={options.depth} />
     <Switch
       label="Network"
-      hint={networkBarred ? `The ${workflow?.name} workflow turns it off.` : 'Off, nothing in the sandbox can reach anything.'}
+      hint={networkBarred ? `The ${workflow?.name} workflow turns it off.` : 'Without it, nothing in the sandbox can reach anything.'}
       disabled={networkBarred}
       bind:checked={() => !options.no_network && !networkBarred, (on) => (options.no_network = !on)}
     />

@@ -20,8 +20,8 @@ export const tabs: SandboxTab[] = [
 
 /** Controls in the header, beside the primary action. */
 export const headerActions: SandboxPart[] = [
-  { component: OpenMenu, when: isReady },
   { component: SandboxStar },
+  { component: OpenMenu, when: isReady },
 ]
 
 /** Callouts above the tabs. One with nothing to say renders nothing. */
