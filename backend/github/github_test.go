@@ -18,9 +18,9 @@ import (
 	"pinbox/backend/source"
 )
 
-func listAll(t *testing.T, host string, only ...int) (pages map[int]Page, repos []Repository, err error) {
+func listAll(t *testing.T, only ...int) (pages map[int]Page, repos []Repository, err error) {
 	pages = map[int]Page{}
-	err = Repositories(t.Context(), host, only, func(page Page, items []Repository) {
+	err = Repositories(t.Context(), "github.com", only, func(page Page, items []Repository) {
 		if len(pages) == 0 && only == nil && page.Page != 1 {
 			t.Errorf("page %d came first", page.Page)
 		}
@@ -60,7 +60,7 @@ func TestRepositories(t *testing.T) {
 	w.Host.Repo("acme/open", githost.Public(), githost.Updated(time.Now().Add(-time.Minute)), githost.Description("a\x1b[2Jb\u202e"))
 	w.Host.Repo("acme/inner", githost.Internal(), githost.Updated(time.Now()), githost.DefaultBranch("trunk"))
 
-	pages, repos, err := listAll(t, "github.com")
+	pages, repos, err := listAll(t)
 	if err != nil || len(repos) != 249 || len(pages) != 3 || pages[1].Pages != 3 {
 		t.Fatalf("%d repositories on %v, %v", len(repos), pages, err)
 	}
@@ -75,25 +75,25 @@ func TestRepositories(t *testing.T) {
 
 	t.Run("a failed page spares the rest and can be asked for again", func(t *testing.T) {
 		mend := w.Host.Intercept(githost.OnPath("&page=2", status(http.StatusBadGateway)))
-		pages, repos, err := listAll(t, "github.com")
+		pages, repos, err := listAll(t)
 		if mend(); err != nil || len(repos) != 149 || pages[2].Failure == nil {
 			t.Fatalf("%d repositories on %v, %v", len(repos), pages, err)
 		}
-		if pages, repos, _ = listAll(t, "github.com", 2); len(repos) != 100 || len(pages) != 1 {
+		if pages, repos, _ = listAll(t, 2); len(repos) != 100 || len(pages) != 1 {
 			t.Errorf("%d repositories on %v", len(repos), pages)
 		}
 	})
 	t.Run("a passing failure and a short rate limit are waited out", func(t *testing.T) {
 		defer w.Host.Intercept(githost.OnPath("&page=2", once(githost.Cut(100))))()
 		defer w.Host.Intercept(githost.OnPath("&page=3", once(status(http.StatusForbidden, "Retry-After", "0"))))()
-		if _, repos, err := listAll(t, "github.com"); err != nil || len(repos) != 249 {
+		if _, repos, err := listAll(t); err != nil || len(repos) != 249 {
 			t.Errorf("%d repositories, %v", len(repos), err)
 		}
 	})
 	t.Run("a spent quota is not asked again", func(t *testing.T) {
 		defer w.Host.Intercept(githost.RateLimit(time.Now().Add(time.Hour)))()
 		w.Host.ClearRequests()
-		if _, _, err := listAll(t, "github.com"); !source.RateLimited.In(err) || len(w.Host.Requests()) != 1 {
+		if _, _, err := listAll(t); !source.RateLimited.In(err) || len(w.Host.Requests()) != 1 {
 			t.Errorf("%v after %d requests", err, len(w.Host.Requests()))
 		}
 	})
@@ -104,7 +104,7 @@ func TestRepositories(t *testing.T) {
 				next.ServeHTTP(out, r)
 			})
 		})()
-		if pages, repos, _ := listAll(t, "github.com"); len(repos) != 249 || pages[1].Notice == nil || pages[1].Notice.Command == "" {
+		if pages, repos, _ := listAll(t); len(repos) != 249 || pages[1].Notice == nil || pages[1].Notice.Command == "" {
 			t.Errorf("%d repositories on %v", len(repos), pages)
 		}
 	})
@@ -117,7 +117,7 @@ func TestRepositories(t *testing.T) {
 		source.RepoMoved:     status(http.StatusMovedPermanently, "Location", other.URL()),
 	} {
 		remove := w.Host.Intercept(front)
-		_, _, err := listAll(t, "github.com")
+		_, _, err := listAll(t)
 		if remove(); !problem.In(err) || strings.Contains(fmt.Sprintf("%#v", fault.From(err)), w.Token) {
 			t.Errorf("got %#v, want %s", err, problem)
 		}

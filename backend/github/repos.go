@@ -71,15 +71,6 @@ func Repositories(ctx context.Context, host string, only []int, emit func(Page, 
 	})
 }
 
-// DefaultBranch returns the name of a repository's default branch.
-func DefaultBranch(ctx context.Context, repo source.Repo) (name string, err error) {
-	err = call(ctx, source.Discovery, repo, func(s *session) error {
-		name, err = s.defaultBranch(ctx)
-		return err
-	})
-	return name, err
-}
-
 func (s *session) defaultBranch(ctx context.Context) (string, error) {
 	var reply repositoryReply
 	_, err := s.get(ctx, s.route(""), &reply)
@@ -128,15 +119,6 @@ func ExpandCommit(ctx context.Context, repo source.Repo, prefix string) (string,
 		return err
 	})
 	return reply.SHA, err
-}
-
-// MergeBase returns the commit at which head left base. Each is a branch or a commit.
-func MergeBase(ctx context.Context, repo source.Repo, base, head string) (commit string, err error) {
-	err = call(ctx, source.Discovery, repo, func(s *session) error {
-		commit, err = s.mergeBase(ctx, base, head)
-		return err
-	})
-	return commit, err
 }
 
 func (s *session) mergeBase(ctx context.Context, base, head string) (string, error) {

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// noRepository keeps git from finding one around the current folder. Git for Windows knows this name too.
+const noRepository = "GIT_DIR=/dev/null"
+
 // ghNoise are the variables that make gh log, or write anything but its answer.
 var ghNoise = []string{"GH_DEBUG", "DEBUG", "GH_FORCE_TTY", "CLICOLOR_FORCE"}
 
@@ -50,7 +53,7 @@ func Git(ctx context.Context, args ...string) (*exec.Cmd, error) {
 		return strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" || name == "SSH_ASKPASS" || name == "SSLKEYLOGFILE"
 	})
 	command.Env = append(quietGH(env),
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_DIR="+os.DevNull, "GIT_TERMINAL_PROMPT=0")
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null", noRepository, "GIT_TERMINAL_PROMPT=0")
 	return command, nil
 }
 
@@ -75,7 +78,7 @@ func GitIdentity(ctx context.Context) (name, email string) {
 		return "", ""
 	}
 	// The current folder may be an export from a sandbox, whose configuration is not the user's.
-	command.Env = append(command.Env, "GIT_DIR="+os.DevNull)
+	command.Env = append(command.Env, noRepository)
 	out, _ := command.Output() // It fails when neither is set.
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		switch key, value, _ := strings.Cut(entry, "\n"); key {

@@ -69,11 +69,6 @@ func unescape(text string) string {
 // IsSet reports whether there is a proxy.
 func (p Proxy) IsSet() bool { return p.http != nil || p.https != nil }
 
-// HasPassword reports whether Env lacks something that the proxy demands.
-func (p Proxy) HasPassword() bool {
-	return p.http != nil && p.http.User != nil || p.https != nil && p.https.User != nil
-}
-
 // OnLoopback reports whether the proxy is at an address that, in a container, means the container.
 func (p Proxy) OnLoopback() bool { return isLoopback(p.http) || isLoopback(p.https) }
 

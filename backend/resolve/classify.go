@@ -25,7 +25,7 @@ var signs = []struct {
 	{source.CommitNotFound, []string{"not our ref", "unadvertised object", "couldn't find remote ref", "no such remote ref"}},
 	{source.HostFailed, []string{"returned error: 5", "http 5"}},
 	{source.HostUnreachable, []string{"could not resolve host", "failed to connect", "couldn't connect", "connection refused", "network is unreachable", "no route to host", "no such host"}},
-	{source.ConnectionLost, []string{"early eof", "unexpected disconnect", "rpc failed", "operation too slow", "timed out", "connection reset", "hung up unexpectedly", "empty reply", "transfer closed", "was not closed cleanly", "gnutls", "ssl_", "bytes of body are still expected", "expected flush", "unexpected eof", "i/o timeout", "stream error", "unable to parse http response"}},
+	{source.ConnectionLost, []string{"early eof", "unexpected eof", ": eof", "unexpected disconnect", "rpc failed", "operation too slow", "timed out", "connection reset", "hung up unexpectedly", "empty reply", "transfer closed", "was not closed cleanly", "gnutls", "ssl_", "bytes of body are still expected", "expected flush", "unexpected eof", "i/o timeout", "stream error", "unable to parse http response"}},
 }
 
 // Classify names the failure in git's stderr, and keeps none of the text: it may hold a token.

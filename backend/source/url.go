@@ -80,7 +80,7 @@ func splitURL(text string) (address, error) {
 // takes a pasted URL. Every host that Pinbox stores or contacts has passed through it.
 func ParseHost(text string) (string, error) {
 	if text = tidy(text); len(text) <= MaxLength {
-		if !strings.Contains(text, "://") && !(strings.Contains(text, "@") && isSCP(text)) {
+		if !strings.Contains(text, "://") && (!strings.Contains(text, "@") || !isSCP(text)) {
 			text = "https://" + text
 		}
 		if found, err := splitURL(text); err == nil {

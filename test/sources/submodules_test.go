@@ -64,6 +64,8 @@ func TestThreeLevelsOverTwoHosts(t *testing.T) {
 		t.Errorf("the second sandbox was not made from the cache: %+v", again.Steps)
 	}
 
+	w.MustPinbox("rm", "again") // Neither a submodule nor an LFS file looks like unsaved work.
+
 	// With a secret gone, the cache must not hand out what it fetched. A refused token ends git-lfs too.
 	w.MustPinbox("secret", "rm", "second")
 	w.Host.Intercept(githost.OnPath("/info/lfs/", githost.Respond(refuse)))
