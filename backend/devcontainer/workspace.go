@@ -45,8 +45,8 @@ func (w *workspace) save() {
 	}
 	// A memo that is lost costs only time.
 	_, _ = w.memos.Update(w.repo, func(all *[]memo, _ bool) error {
-		others := slices.DeleteFunc(*all, w.isOurs)
-		*all = append(others[max(len(others)-snapshotsRemembered+1, 0):], w.memo)
+		*all = append(slices.DeleteFunc(*all, w.isOurs), w.memo)
+		*all = (*all)[max(len(*all)-snapshotsRemembered, 0):]
 		return nil
 	})
 }

@@ -33,7 +33,7 @@ func (d *Driver) withWorkspace(ctx context.Context, sandbox box.Sandbox, readOnl
 	if err != nil {
 		return err
 	}
-	defer helper.Close()
+	defer helper.Close() //nolint:errcheck // It also ends by itself.
 	return use(func(ctx context.Context, script string, args []string, streams docker.Streams) (int, error) {
 		return d.Docker.Exec(ctx, helper.ID, docker.Process{Command: append([]string{"bash", "-c", script, "pinbox"}, args...), Streams: streams})
 	})

@@ -190,14 +190,15 @@ func (r *resolver) read(in *instruction) (named []string) {
 	reaches := in.keyword == command.Onbuild
 	switch in.keyword {
 	case command.Copy, command.Add:
-		if from := in.flag("from"); from != "" {
-			return []string{from}
+		from := in.flag("from")
+		if from != "" {
+			named = append(named, from)
 		}
 		sources := in.arguments()
 		for _, source := range sources[:max(len(sources)-1, 0)] {
 			// The engine itself downloads a URL, and a variable may hold one.
 			reaches = reaches || in.keyword == command.Add && (strings.ContainsAny(source, "$:") || strings.HasSuffix(source, ".git"))
-			if !strings.HasPrefix(source, "<<") && !strings.Contains(source, "://") {
+			if from == "" && !strings.HasPrefix(source, "<<") && !strings.Contains(source, "://") {
 				r.addSource(source)
 			}
 		}
