@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	goruntime "runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ import (
 	"pinbox/backend/fault"
 	"pinbox/backend/home"
 )
+
+var errNoDisplay = fault.New(fault.Unavailable, "no_display", "There is no display for the window.", "Use the pinbox command, or `pinbox serve` and a browser.")
 
 // app is the running desktop program.
 type app struct {
@@ -74,6 +77,9 @@ func run(args []string) error {
 		return err
 	}
 	defer release()
+	if goruntime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errNoDisplay
+	}
 
 	a := &app{intents: newIntents(), started: make(chan struct{})}
 	a.life, a.end = context.WithCancel(context.Background())

@@ -24,8 +24,6 @@ func (a *app) options() *options.App {
 	saved := a.loadGeometry()
 	window := &options.App{
 		Title: "Pinbox", Width: saved.Width, Height: saved.Height, MinWidth: minWidth, MinHeight: minHeight,
-		// No white flash: the window has the system's own colour until the page has painted.
-		BackgroundColour: &options.RGBA{},
 		// A Mac's app stays in the Dock when its window is closed.
 		HideWindowOnClose: goruntime.GOOS == "darwin",
 		AssetServer:       &assetserver.Options{Assets: frontend.Files(), Middleware: withContentSecurityPolicy},
@@ -44,9 +42,11 @@ func (a *app) options() *options.App {
 		window.WindowStartState = options.Maximised
 	}
 	if goruntime.GOOS == "linux" {
+		// No white flash: the GTK theme's colour shows through until the page has painted.
+		window.BackgroundColour = &options.RGBA{}
 		a.whenStarted(a.restorePlace)
 	} else {
-		// Their web views start white, so the window waits for the page. On Linux, Wails would show and hide it.
+		// These web views start white, so the window waits for the page.
 		window.StartHidden = true
 		window.OnDomReady = func(ctx context.Context) {
 			<-a.started

@@ -11,6 +11,9 @@ umask: 0o022
 contents:
   - src: build/bin/stage/usr/
     dst: /usr
+  - src: build/bin/stage/usr/share/zsh/site-functions/_pinbox
+    dst: /usr/share/zsh/vendor-completions/_pinbox
+    packager: deb
 recommends: [gh]
 overrides:
   deb:

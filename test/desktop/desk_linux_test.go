@@ -33,7 +33,7 @@ type process struct {
 }
 
 func newDesk(t testing.TB) *desk {
-	d := &desk{World: lab.New(t), t: t}
+	d := &desk{World: lab.New(t, lab.Named("github.com")), t: t}
 	d.Setenv("WAYLAND_DISPLAY", "")
 	d.Setenv("XDG_RUNTIME_DIR", d.Dir)
 	d.Setenv("GSETTINGS_BACKEND", "memory")

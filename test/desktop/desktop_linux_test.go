@@ -42,7 +42,7 @@ func TestDesktop(t *testing.T) {
 
 	t.Log("a link starts the program")
 	release()
-	program = d.start(d.Command("xdg-open", "pinbox://open?url="+url.QueryEscape("https://"+d.Host.Name+"/acme/widget/tree/fix/typo")))
+	program = d.start(d.Command("xdg-open", "pinbox://open?url="+url.QueryEscape("https://github.com/acme/widget/tree/fix/typo")))
 	d.see("A link filled this in", "fix/typo", fix[:7])
 	d.Eventually("the remembered size and place", func() bool { return d.placeOf(d.awaitWindow()) == place })
 	d.Eventually("the resumed creation", func() bool { return d.sandboxes()[0].Status == "running" })
@@ -108,7 +108,7 @@ func (d *desk) linksWhileRunning(main, fix string) {
 	d.click("Copy link")
 	d.see("Copied a link")
 	copied := d.Must("xclip", "-selection", "clipboard", "-o")
-	if want := "pinbox://open?repo=" + d.Host.Name + "/acme/widget&ref=" + main; copied != want {
+	if want := "pinbox://open?repo=github.com/acme/widget&ref=" + main; copied != want {
 		d.t.Fatalf("copied %s, not %s", copied, want)
 	}
 	d.Must("xdg-open", copied)
@@ -130,7 +130,7 @@ func (d *desk) linksWhileRunning(main, fix string) {
 	}
 
 	d.t.Log("a link's unknown host is not contacted")
-	stranger := d.AddHost("")
+	stranger := d.AddHost("git.elsewhere.test")
 	stranger.Repo("acme/widget", githost.Public()).Commit("main", githost.Files{"a": "a"})
 	d.Must("xdg-open", "pinbox://open?url=https://"+stranger.Name+"/acme/widget")
 	d.see("Pinbox has not contacted it", stranger.Name)
@@ -150,9 +150,9 @@ func (d *desk) linksWhileRunning(main, fix string) {
 func (d *desk) workFromTheTray() {
 	d.t.Log("with the window closed, the tray creates from a favourite")
 	d.click("Favourite repository")
-	d.awaitTray("★ " + d.Host.Name + "/acme/widget")
+	d.awaitTray("★ acme/widget")
 	d.closeWindow()
-	d.clickTray("★ " + d.Host.Name + "/acme/widget")
+	d.clickTray("★ acme/widget")
 	d.awaitTray("widget-main-2 · running")
 	if len(d.windows()) != 0 {
 		d.t.Fatal("the tray opened the window")
@@ -174,7 +174,7 @@ func (d *desk) workFromTheTray() {
 
 	d.t.Log("a failure is told too")
 	restore := d.Host.Intercept(githost.Respond(http.NotFound))
-	d.clickTray("★ " + d.Host.Name + "/acme/widget")
+	d.clickTray("★ acme/widget")
 	d.clickNotification("could not be created")
 	restore()
 }
@@ -193,7 +193,7 @@ func (d *desk) quitDuringCreation(program *process) (release func()) {
 			}
 		})
 	})
-	d.clickTray("★ " + d.Host.Name + "/acme/widget")
+	d.clickTray("★ acme/widget")
 	d.Eventually("the fetch", held.Load)
 	d.clickTray("Quit")
 	d.awaitExit(program)

@@ -1,8 +1,10 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right'
   import FolderOpen from '@lucide/svelte/icons/folder-open'
+  import Star from '@lucide/svelte/icons/star'
   import { call, native, stream, type github } from '../../bridge'
   import { attempt, Badge, Button, count, EmptyState, formatRelative, Resource, SearchList, Select } from '../../ui'
+  import { favouritesFirst, isFavouriteSource } from './favourites'
   import { Paged } from './paged.svelte'
   import PagedProblems from './PagedProblems.svelte'
   import PickerPage from './PickerPage.svelte'
@@ -19,7 +21,7 @@
   )
   const hosts = new Resource((signal) => call('listHosts', {}, { signal }))
   const profiles = new Resource((signal) => call('listProfiles', {}, { signal }))
-  const sources = $derived(listSources(profiles.value ?? [], repositories.items))
+  const sources = $derived(favouritesFirst(listSources(profiles.value ?? [], repositories.items)))
   const matches = $derived(matchSources(sources, query))
 
   async function chooseFolder() {
@@ -60,6 +62,7 @@
             {/if}
           </div>
         </div>
+        {#if isFavouriteSource({ repository, profile })}<Star size={14} color="var(--accent-text)" fill="var(--accent-text)" role="img" aria-label="Favourite" />{/if}
         {#if profile}<Badge tone="accent" title={profile.name}>Profile</Badge>{/if}
         <Visibility {repository} />
       {/if}
