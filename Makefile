@@ -25,8 +25,8 @@ DEVCONTAINER := $(TOOLS)/devcontainer-$(DEVCONTAINER_VERSION)/node_modules/.bin/
 OPENAPI := $(TOOLS)/api.github.com.json
 NODE_MODULES := frontend/node_modules/.package-lock.json
 ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
-VERSION := $(shell build/version.sh)
-LDFLAGS := -s -w -X pinbox/app/api.Version=$(VERSION)
+VERSION = $(shell build/version.sh)
+LDFLAGS = -s -w -X pinbox/app/api.Version=$(VERSION)
 DESKTOP_TAGS := desktop,production,webkit2_41
 IN_LAB := $(TOOLS)/lab run $(LAB) --
 

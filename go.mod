@@ -114,3 +114,8 @@ require (
 	oras.land/oras-go/v2 v2.7.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )
+
+ignore (
+	./build/tools
+	./frontend/node_modules
+)

@@ -8,7 +8,8 @@ missing='' packages='' formulae=''
 
 # want NAME DEBIAN_PACKAGES [HOMEBREW_FORMULA]
 want() {
-	missing="$missing $1" packages="$packages $2" formulae="$formulae ${3:-}"
+	missing="$missing $1" formulae="$formulae ${3:-}"
+	case "$packages " in *" $2 "*) ;; *) packages="$packages $2" ;; esac
 }
 
 # program NAME DEBIAN_PACKAGES [HOMEBREW_FORMULA]
@@ -71,6 +72,8 @@ for job in "$@"; do
 			program dunst dunst
 			program xdg-open xdg-utils
 			program xclip xclip
+			program pgrep procps
+			program ss iproute2
 			[ -x /usr/libexec/at-spi2-registryd ] || want AT-SPI at-spi2-core
 		fi
 		;;
