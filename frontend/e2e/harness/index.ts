@@ -43,9 +43,12 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   },
 })
 
-/** Selects a sandbox in the sidebar, and a tab of it. */
+/** Goes to a sandbox, and a tab of it. The palette finds one that the sidebar has scrolled away. */
 export async function select(page: Page, sandbox: string, tab?: string) {
-  await page.getByRole('listbox', { name: 'Sandboxes' }).getByText(sandbox, { exact: true }).click()
+  await page.getByRole('button', { name: 'All commands' }).click()
+  await page.getByRole('combobox', { name: 'Search commands' }).fill(`Go to ${sandbox}`)
+  await page.getByRole('option', { name: `Go to ${sandbox}`, exact: true }).click()
+  await expect(page.getByRole('heading', { name: sandbox, exact: true })).toBeVisible()
   if (tab) await page.getByRole('tab', { name: tab }).click()
 }
 

@@ -2,9 +2,9 @@
   import { attempt, Dialog, EmptyState, enabledCommands, Keys, search, SearchList, type Command } from '../../ui'
 
   /** places are offered after the commands, such as each sandbox by its name. */
-  let { places = [], onclose }: { places?: Command[]; onclose: () => void } = $props()
+  let { places, onclose }: { places: () => Command[]; onclose: () => void } = $props()
   let query = $state('')
-  const offered = $derived([...enabledCommands().filter((command) => command.id !== 'palette'), ...places])
+  const offered = $derived([...enabledCommands().filter((command) => command.id !== 'palette'), ...places()])
 
   function run(command: Command) {
     onclose()

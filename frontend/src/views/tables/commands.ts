@@ -69,7 +69,7 @@ function onSelected({ when, run, ...command }: SandboxCommand, menu: Command['me
 }
 
 function openPalette() {
-  const places = sandboxes.live.map(({ id, name }) => ({ id, title: `Go to ${name}`, icon: Box, run: () => showSandbox(id) }))
+  const places = () => sandboxes.live.map(({ id, name }) => ({ id, title: `Go to ${name}`, icon: Box, run: () => showSandbox(id) }))
   return openDialog(Palette, { places })
 }
 
