@@ -76,6 +76,7 @@ func TestPushSurvivesBeingKilledAtEveryStep(t *testing.T) {
 		s.finish(t, push)
 	}
 	t.Logf("killed at %d steps", s.round-1)
+	s.expect(t, 0, "box", "ls") // It sweeps up containers that were created and never started.
 	watcher.AssertHidden(s.Token, s.printed...)
 	s.expect(t, 0, "", "rm", "box")
 	s.expect(t, 0, "", "cache", "prune", "--all")
