@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -49,4 +50,19 @@ func FuzzNothingSteersATerminal(f *testing.F) {
 			t.Fatalf("%q is not one line", Line(input))
 		}
 	})
+}
+
+func TestMaskedHidesValuesHoweverTheStreamIsCut(t *testing.T) {
+	const stream = "+ export A=sentinel-1-long B=sentinel-1 PORT=3000\r\nkey-line-two sentinel"
+	for size := 1; size <= len(stream); size++ {
+		var out strings.Builder
+		masked := Masked(&out, []string{"3000", "sentinel-1", "sentinel-1-long", "key-line-one\nkey-line-two"})
+		for piece := range slices.Chunk([]byte(stream), size) {
+			_, _ = masked.Write(piece)
+		}
+		_ = masked.Close()
+		if want := "+ export A=*** B=*** PORT=3000\r\n*** sentinel"; out.String() != want {
+			t.Fatalf("in pieces of %d: got %q", size, &out)
+		}
+	}
 }
