@@ -4,6 +4,7 @@ package rest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
@@ -12,11 +13,12 @@ import (
 	"time"
 
 	"pinbox/app/api"
+	"pinbox/backend/access/forward"
 	"pinbox/backend/fault"
 )
 
 // DefaultAddress is where the server listens unless told otherwise.
-const DefaultAddress = "127.0.0.1:7462"
+var DefaultAddress = fmt.Sprint("127.0.0.1:", forward.OwnPort)
 
 const shutdownGrace = 5 * time.Second
 

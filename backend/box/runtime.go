@@ -6,6 +6,8 @@ type Runtime struct {
 	// Image is the image's id, and ImageTag the name that keeps it.
 	Image    string `json:"image"`
 	ImageTag string `json:"image_tag"`
+	// Inherited names the places that a fork's image has changed from its source's.
+	Inherited []string `json:"inherited,omitempty"`
 	// Config is the path of the devcontainer.json in use, if any.
 	Config string `json:"config,omitempty"`
 

@@ -42,7 +42,7 @@ func (d *Dispatcher) Open(ctx context.Context, mounts ...box.Mount) (*Courier, e
 	if err != nil {
 		return nil, err
 	}
-	c := &Courier{engine: d.Engine, proxy: hostnet.HostProxy(), started: make(chan struct{})}
+	c := &Courier{engine: d.Engine, proxy: hostnet.ContainerProxy(), started: make(chan struct{})}
 	network := docker.HostNetwork // The only way to reach a proxy on the host's loopback.
 	if !c.proxy.OnLoopback() {
 		if network, err = d.Engine.IsolatedNetwork(ctx, d.Locks, Role); err != nil {

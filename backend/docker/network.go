@@ -2,6 +2,7 @@ package docker
 
 import (
 	"context"
+	"strings"
 
 	cerrdefs "github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/network"
@@ -16,29 +17,34 @@ func (e *Engine) IsolatedNetwork(ctx context.Context, locks lock.Dir, owner stri
 	if err != nil {
 		return "", err
 	}
-	// One network serves all, because Docker runs out of address pools at about thirty.
-	name := e.Name("net")
-	options := network.CreateOptions{
-		Driver: "bridge", Labels: e.labels(nil),
-		Options: map[string]string{"com.docker.network.bridge.enable_icc": "false"},
-	}
-	if c.podman { // It cannot part the containers of one network, but has pools to spare.
-		name = e.Name("net", owner)
-		options.Labels[LabelSandbox] = owner
-		options.Options = map[string]string{"isolate": "true"}
-	}
 	// Docker before 25 lets two callers each create a network of one name.
 	release, err := locks.Exclusive(ctx, "network")
 	if err != nil {
 		return "", err
 	}
 	defer release()
-	if _, err = c.NetworkInspect(ctx, name, network.InspectOptions{}); cerrdefs.IsNotFound(err) {
-		ctx, cancel := Cleanup(ctx)
-		defer cancel()
-		_, err = c.NetworkCreate(ctx, name, options)
+	own, ownLabels := e.Name("net", owner), map[string]string{LabelSandbox: owner}
+	if c.podman { // It cannot part the containers of one network, but has pools to spare.
+		return own, e.explain(c.ensureNetwork(ctx, own, e.labels(ownLabels), map[string]string{"isolate": "true"}))
 	}
-	return name, e.explain(err)
+	// One network serves all, because Docker runs out of address pools at about thirty.
+	shared := e.Name("net")
+	err = c.ensureNetwork(ctx, shared, e.labels(nil), map[string]string{"com.docker.network.bridge.enable_icc": "false"})
+	if err != nil && strings.Contains(err.Error(), "restrict inter-container communication") {
+		// That needs br_netfilter, which a rootless engine cannot load. Separate networks do not.
+		return own, e.explain(c.ensureNetwork(ctx, own, e.labels(ownLabels), nil))
+	}
+	return shared, e.explain(err)
+}
+
+func (c *connection) ensureNetwork(ctx context.Context, name string, labels, options map[string]string) error {
+	if _, err := c.NetworkInspect(ctx, name, network.InspectOptions{}); !cerrdefs.IsNotFound(err) {
+		return err
+	}
+	ctx, cancel := Cleanup(ctx)
+	defer cancel()
+	_, err := c.NetworkCreate(ctx, name, network.CreateOptions{Driver: "bridge", Labels: labels, Options: options})
+	return err
 }
 
 // Reconnect moves a stopped container to the network that now has this name, after the one that it

@@ -29,7 +29,7 @@ func (e *Engine) Run(ctx context.Context, spec Spec, streams Streams) (int, erro
 	if err != nil {
 		return 0, err
 	}
-	defer e.discard(ctx, id)
+	defer e.discard(ctx, id) //nolint:errcheck // What is left removes itself, or is swept.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	exited, failed := c.waitForExit(ctx, id)

@@ -98,14 +98,10 @@ func (d *Driver) createContainer(ctx context.Context, sandbox box.Sandbox, netwo
 	access.Privileged = access.Privileged || sandbox.Plan.DockerInDocker
 	access.Mounts = slices.DeleteFunc(slices.Clone(access.Mounts), func(m box.Mount) bool { return m.Private })
 	entrypoints := strings.Join(devcontainer.Expand(runtime.Entrypoints, runtime.HostEnv), "\n")
-	branch := ""
-	if sandbox.Plan.StartBranch {
-		branch = "pinbox/" + sandbox.Name
-	}
 	_, err = d.Docker.CreateContainer(ctx, docker.Spec{
 		Name: d.containerName(sandbox.ID), Hostname: strings.NewReplacer("_", "-", ".", "-").Replace(sandbox.Name), Image: runtime.Image,
 		Labels:  map[string]string{docker.LabelRole: roleSandbox, docker.LabelSandbox: sandbox.ID, "pinbox.name": sandbox.Name},
-		Command: append([]string{"/bin/sh", "/.pinbox/start", <-gitConfig, branch, entrypoints}, runtime.Command...),
+		Command: append([]string{"/bin/sh", "/.pinbox/start", <-gitConfig, entrypoints}, runtime.Command...),
 		User:    runtime.ContainerUser, Dir: box.WorkspaceDir, Env: devcontainer.Expand(runtime.ContainerEnv, runtime.HostEnv),
 		Mounts: append(mounts, own...), Network: network, Init: true, Access: access,
 		// Raw sockets would let one sandbox pose as the gateway to the others.
@@ -155,6 +151,20 @@ func (d *Driver) Stop(ctx context.Context, sandbox box.Sandbox) error {
 	return d.Docker.StopContainer(ctx, d.containerName(sandbox.ID), stopSeconds)
 }
 
+// Freeze pauses the sandbox's container, if it runs, until thaw is called. After a crash in between,
+// Start thaws it.
+func (d *Driver) Freeze(ctx context.Context, sandbox box.Sandbox) (thaw func()) {
+	name := d.containerName(sandbox.ID)
+	if d.Docker.Pause(context.WithoutCancel(ctx), name) != nil {
+		return func() {}
+	}
+	return func() {
+		ctx, cancel := docker.Cleanup(ctx)
+		defer cancel()
+		_ = d.Docker.Unpause(ctx, name)
+	}
+}
+
 // RemoveContainer removes the sandbox's container and leaves its volumes.
 func (d *Driver) RemoveContainer(ctx context.Context, id string) error {
 	return d.Docker.RemoveContainer(ctx, d.containerName(id))
@@ -164,8 +174,8 @@ func (d *Driver) RemoveContainer(ctx context.Context, id string) error {
 func (d *Driver) Shell(sandbox box.Sandbox, env []string) box.Shell {
 	runtime := sandbox.Runtime
 	all := []string{"PINBOX_SANDBOX=" + sandbox.Name}
-	if !sandbox.Plan.NoNetwork {
-		all = append(all, hostnet.HostProxy().Via("host.docker.internal").Env()...)
+	if proxy := hostnet.ContainerProxy(); !sandbox.Plan.NoNetwork && !proxy.OnLoopback() {
+		all = append(all, proxy.Env()...)
 	}
 	return box.Shell{
 		Container: d.containerName(sandbox.ID), User: runtime.User, Home: runtime.Home, Program: runtime.Shell,

@@ -4,16 +4,12 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"pinbox/backend/box"
 	"pinbox/backend/checkout"
-	"pinbox/backend/docker"
 	"pinbox/backend/image"
 )
 
@@ -42,31 +38,23 @@ func (d *Driver) Copy(ctx context.Context, from, to box.Sandbox) (box.Sandbox, e
 	if _, err := d.Cache.Mounts(ctx, from, volumes, true); err != nil {
 		return to, err
 	}
-	workspace, runtime := *from.Workspace, *from.Runtime
+	workspace := *from.Workspace
 	workspace.Volume = d.Cache.WorkspaceName(to.ID, workspace.Owner)
-	to.Workspace, to.Runtime = &workspace, &runtime
+	to.Workspace, to.Runtime = &workspace, from.Runtime
 	if err := d.allocate(ctx, to, workspace); err != nil {
 		return to, err
 	}
 	// A commit made in the middle of the copy would arrive without its objects.
-	if source := d.containerName(from.ID); d.Docker.Pause(ctx, source) == nil {
-		defer func() {
-			ctx, cancel := docker.Cleanup(ctx)
-			defer cancel()
-			_ = d.Docker.Unpause(ctx, source)
-		}()
-	}
-	var saved image.Image
+	defer d.Freeze(ctx, from)()
+	var runtime box.Runtime
 	var group errgroup.Group
 	group.Go(func() error { return d.copyVolumes(ctx, from, to) })
 	group.Go(func() (err error) {
-		saved, err = d.saveInstalled(ctx, from, to.ID)
+		runtime, err = d.saveInstalled(ctx, from, to.ID)
 		return err
 	})
 	err = group.Wait()
-	if saved.ID != "" {
-		runtime.Image, runtime.ImageTag = saved.ID, saved.Tag
-	}
+	to.Runtime = &runtime
 	return to, err
 }
 
@@ -99,29 +87,17 @@ func (d *Driver) copyVolumes(ctx context.Context, from, to box.Sandbox) error {
 	return err
 }
 
-// saveInstalled makes an image of the source's container, if anything was installed in it.
-func (d *Driver) saveInstalled(ctx context.Context, from box.Sandbox, forkID string) (image.Image, error) {
-	if installed, err := d.Installed(ctx, from); err != nil || len(installed) == 0 {
-		return image.Image{}, err
+// saveInstalled returns the fork's runtime. If anything was installed in the source's container,
+// that becomes the fork's image.
+func (d *Driver) saveInstalled(ctx context.Context, from box.Sandbox, forkID string) (box.Runtime, error) {
+	runtime := *from.Runtime
+	changed, err := d.changedPaths(ctx, from)
+	if err != nil || len(changed) == 0 {
+		return runtime, err
 	}
-	return d.Images.Ensure(ctx, "fork", image.Digest(forkID, time.Now()), func(tag string) error {
+	saved, err := d.Images.Ensure(ctx, "fork", image.Digest(forkID, time.Now()), func(tag string) error {
 		return d.Docker.Commit(ctx, d.containerName(from.ID), tag)
 	})
-}
-
-// Installed lists the paths that changed outside the sandbox's volumes.
-func (d *Driver) Installed(ctx context.Context, sandbox box.Sandbox) ([]string, error) {
-	changes, err := d.Docker.Changes(ctx, d.containerName(sandbox.ID))
-	// Starting a container changes these by itself.
-	ignored := []string{"/.pinbox", "/run", "/var/run", "/sbin/docker-init", "/usr/sbin/docker-init", "/etc/mtab", box.WorkspaceDir}
-	for _, mount := range slices.Concat(d.ownMounts(sandbox), sandbox.Runtime.Access.Mounts) {
-		ignored = append(ignored, mount.Target)
-	}
-	parents := map[string]bool{"/etc": true, "/tmp": true}
-	for _, changed := range changes {
-		parents[path.Dir(changed)] = true
-	}
-	return slices.DeleteFunc(changes, func(changed string) bool {
-		return parents[changed] || slices.ContainsFunc(ignored, func(dir string) bool { return strings.HasPrefix(changed+"/", dir+"/") })
-	}), err
+	runtime.Image, runtime.ImageTag, runtime.Inherited = saved.ID, saved.Tag, places(runtime.Inherited, changed)
+	return runtime, err
 }

@@ -7,12 +7,22 @@ import (
 	"pinbox/backend/box"
 	"pinbox/backend/devcontainer"
 	"pinbox/backend/docker"
+	"pinbox/backend/hostnet"
 	"pinbox/backend/image"
 )
+
+var warnLoopbackProxy = box.Warning{
+	Code:    "proxy_on_loopback",
+	Message: "Your proxy is on this machine's loopback, which a sandbox cannot reach, so the sandbox connects directly.",
+	Remedy:  "If that is blocked, let the proxy listen on Docker's bridge address too, and name that address in HTTPS_PROXY.",
+}
 
 // Image makes the sandbox's image and says how to run it. Its tiers are the base or the
 // repository's dev container, a Docker daemon, the workflow's layer and the profile's.
 func (d *Driver) Image(ctx context.Context, sandbox box.Sandbox, report box.Reporter) (box.Runtime, error) {
+	if !sandbox.Plan.NoNetwork && hostnet.ContainerProxy().OnLoopback() {
+		report.Warn(warnLoopbackProxy)
+	}
 	layers, err := d.Profiles.Layers(sandbox.Plan)
 	if err != nil {
 		return box.Runtime{}, err

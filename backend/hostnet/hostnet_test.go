@@ -20,7 +20,7 @@ func TestAProxyPasswordIsOnlyLent(t *testing.T) {
 	t.Setenv("HTTPS_PROXY", " me:p@ss/word@localhost:3128/ ")
 	t.Setenv("no_proxy", "a.test, .b.test")
 	proxy := HostProxy()
-	if got := strings.Join(proxy.Via("gateway").Env(), " "); !proxy.OnLoopback() ||
+	if got := strings.Join(proxy.via("gateway").Env(), " "); !proxy.OnLoopback() ||
 		got != "https_proxy=http://gateway:3128 HTTPS_PROXY=http://gateway:3128 no_proxy=a.test,.b.test NO_PROXY=a.test,.b.test" {
 		t.Errorf("a sandbox gets %q", got)
 	}

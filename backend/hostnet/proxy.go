@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"runtime"
 	"strings"
 
 	"pinbox/backend/secret"
@@ -76,8 +77,17 @@ func isLoopback(address *url.URL) bool {
 	return address != nil && (strings.EqualFold(address.Hostname(), "localhost") || net.ParseIP(address.Hostname()).IsLoopback())
 }
 
-// Via returns the settings with host in the place of a loopback address.
-func (p Proxy) Via(host string) Proxy {
+// ContainerProxy is the host's proxy as a container must address it. Off Linux the engine is in a
+// virtual machine, which has a name for the host's loopback. If it is still OnLoopback, only a
+// container on the host's network reaches it.
+func ContainerProxy() Proxy {
+	if runtime.GOOS == "linux" {
+		return HostProxy()
+	}
+	return HostProxy().via("host.docker.internal")
+}
+
+func (p Proxy) via(host string) Proxy {
 	return p.change(func(address *url.URL) {
 		if isLoopback(address) {
 			address.Host = strings.TrimSuffix(net.JoinHostPort(host, address.Port()), ":")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -108,10 +107,7 @@ func (b *Builder) Build(ctx context.Context, tag string, recipe Recipe, log io.W
 	}
 	build := recipe.Options
 	build.Tag, build.Dockerfile, build.Log, build.Args = tag, dockerfileName, log, map[string]string{}
-	proxy := hostnet.HostProxy()
-	if runtime.GOOS != "linux" { // The engine is in a virtual machine.
-		proxy = proxy.Via("host.docker.internal")
-	}
+	proxy := hostnet.ContainerProxy()
 	if proxy.OnLoopback() && recipe.Trusted && build.Network == "" {
 		build.Network = "host"
 	}

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -74,7 +75,7 @@ func (r *run) create(ctx context.Context) error {
 		if sandbox := r.record(); !sandbox.Used && sandbox.ForkOf == "" && launch.Head != sandbox.Pin.Commit {
 			return errWrongCommit
 		}
-		if err := settle(); err != nil {
+		if err := errors.Join(r.startBranch(ctx), settle()); err != nil {
 			return err
 		}
 		return r.update(func(s *box.Sandbox) {
@@ -82,6 +83,24 @@ func (r *run) create(ctx context.Context) error {
 			s.Phase, s.Used, s.CancelAsked = box.Ready, true, false
 		})
 	})
+}
+
+// branchScript does without git, which the image may lack. It leaves a HEAD that has moved alone.
+const branchScript = `read -r head <.git/HEAD
+[ "$head" != "$1" ] || { mkdir -p .git/refs/heads/pinbox && echo "$1" >".git/refs/heads/pinbox/$2" && echo "ref: refs/heads/pinbox/$2" >.git/HEAD; }`
+
+func (r *run) startBranch(ctx context.Context) error {
+	sandbox := r.record()
+	if !sandbox.Plan.StartBranch || sandbox.ForkOf != "" {
+		return nil
+	}
+	command := []string{"/bin/sh", "-c", branchScript, "branch", sandbox.Pin.Commit, sandbox.Name}
+	code, err := r.Driver.Exec(ctx, r.Driver.Shell(sandbox, nil), command, r.reporter().Log)
+	if err == nil && code != 0 {
+		return fault.New(fault.Failed, "branch_failed", "The workflow's branch could not be made.", "Read the log, and retry.").
+			WithCommand("pinbox logs " + sandbox.Name)
+	}
+	return err
 }
 
 // prepare shows as a step only when there is something to build, which is when it has output.

@@ -58,10 +58,11 @@ func (m *Manager) Delete(ctx context.Context, name string, force bool) (Deletion
 		}
 		return result, err
 	}
-	if force { // It must not write after the look.
-		if err := m.Driver.Stop(ctx, sandbox); err != nil {
-			return result, err
-		}
+	// Nothing in it may write after the look.
+	if !force {
+		defer m.Driver.Freeze(ctx, sandbox)()
+	} else if err := m.Driver.Stop(ctx, sandbox); err != nil {
+		return result, err
 	}
 	unsaved, err := m.unsaved(ctx, sandbox)
 	switch {

@@ -35,10 +35,12 @@ type Driver interface {
 	Start(ctx context.Context, sandbox box.Sandbox) (box.Launch, error)
 	Running(ctx context.Context, sandbox box.Sandbox) (bool, error)
 	Stop(ctx context.Context, sandbox box.Sandbox) error
+	// Freeze keeps the sandbox's processes from running until thaw is called, where the engine can.
+	Freeze(ctx context.Context, sandbox box.Sandbox) (thaw func())
 	// Shell says how to start a process in the sandbox, with env added to its environment.
 	Shell(sandbox box.Sandbox, env []string) box.Shell
 	Exec(ctx context.Context, shell box.Shell, command []string, output io.Writer) (exitCode int, err error)
-	// Installed lists the paths that changed outside the workspace and the home folder.
+	// Installed names the places that were changed outside the workspace and the home folder.
 	Installed(ctx context.Context, sandbox box.Sandbox) ([]string, error)
 	RemoveContainer(ctx context.Context, id string) error
 	// Remove removes all that belongs to the sandbox with this id.

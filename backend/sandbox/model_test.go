@@ -48,6 +48,7 @@ func (*model) Engine(context.Context) (string, error)        { return "model", n
 func (*model) Reserve(context.Context) (lock.Release, error) { return func() {}, nil }
 func (m *model) Prepare(context.Context, box.Reporter) error { return m.change() }
 func (*model) Sweep(context.Context, []source.Pin) error     { return nil }
+func (*model) Freeze(context.Context, box.Sandbox) func()    { return func() {} }
 func (*model) Env(box.Plan) ([]string, error)                { return nil, nil }
 func (*model) Plan(source.Pin, box.Options) (box.Plan, error) {
 	return box.Plan{Hook: "strip"}, nil

@@ -133,10 +133,6 @@ func (m *Manager) Shell(ctx context.Context, name string) (box.Shell, error) {
 		case <-time.After(startCommandsGrace):
 		}
 	}
-	return m.shell(sandbox)
-}
-
-func (m *Manager) shell(sandbox box.Sandbox) (box.Shell, error) {
 	env, err := m.Planner.Env(sandbox.Plan)
 	if err != nil {
 		return box.Shell{}, err

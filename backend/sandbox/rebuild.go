@@ -2,17 +2,10 @@ package sandbox
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
 )
-
-// maxDropped is how many places Dropped names.
-const maxDropped = 40
 
 // Dropped says what a rebuild would drop: the changes outside the workspace and the home folder.
 func (m *Manager) Dropped(ctx context.Context, name string) ([]string, error) {
@@ -20,31 +13,7 @@ func (m *Manager) Dropped(ctx context.Context, name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths, err := m.Driver.Installed(ctx, sandbox)
-	// The deepest grouping that still fits names the places most exactly.
-	var lines []string
-	for depth := 4; depth > 0 && (lines == nil || len(lines) > maxDropped); depth-- {
-		lines = groupPaths(paths, depth)
-	}
-	return lines, err
-}
-
-func groupPaths(paths []string, depth int) []string {
-	groups := map[string][]string{}
-	for _, path := range paths {
-		parts := strings.Split(path, "/")
-		group := strings.Join(parts[:min(len(parts), depth+1)], "/")
-		groups[group] = append(groups[group], path)
-	}
-	lines := []string{}
-	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		if members := groups[group]; len(members) == 1 {
-			lines = append(lines, members[0])
-		} else {
-			lines = append(lines, fmt.Sprintf("%s (%d files)", group, len(members)))
-		}
-	}
-	return lines
+	return m.Driver.Installed(ctx, sandbox)
 }
 
 // Rebuild returns the job that gives a sandbox a new container from its profile as that is now.

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
+	"pinbox/backend/plain"
 )
 
 // RunSetup returns the job that runs a sandbox's set-up commands again, from the first.
@@ -78,15 +81,24 @@ func (r *run) runStages(ctx context.Context, stages []box.Stage) error {
 		if err := r.update(func(s *box.Sandbox) { s.Setup.State, s.Setup.Stage, s.Setup.Failure = box.Running, stage.Name, nil }); err != nil {
 			return err
 		}
-		shell, err := r.shell(r.record())
+		env, err := r.Planner.Env(r.record().Plan)
 		if err != nil {
 			return err
+		}
+		shell := r.Driver.Shell(r.record(), env)
+		var hidden []string
+		for _, entry := range env {
+			_, value, _ := strings.Cut(entry, "=")
+			hidden = append(hidden, value)
+		}
+		for _, name := range shell.HostEnv {
+			hidden = append(hidden, os.Getenv(name))
 		}
 		_, _ = fmt.Fprintf(log, "Running %s\n", stage.Name)
 		failures := make([]error, len(stage.Commands))
 		var all sync.WaitGroup
 		for i, command := range stage.Commands {
-			all.Go(func() { failures[i] = r.runCommand(ctx, shell, stage.Name, command, log) })
+			all.Go(func() { failures[i] = r.runCommand(ctx, shell, stage.Name, command, hidden, log) })
 		}
 		all.Wait()
 		if err := errors.Join(failures...); err != nil {
@@ -96,8 +108,11 @@ func (r *run) runStages(ctx context.Context, stages []box.Stage) error {
 	return nil
 }
 
-func (r *run) runCommand(ctx context.Context, shell box.Shell, stage string, command []string, log io.Writer) error {
-	code, err := r.Driver.Exec(ctx, shell, command, log)
+func (r *run) runCommand(ctx context.Context, shell box.Shell, stage string, command, hidden []string, log io.Writer) error {
+	// The log is kept on disk and shown in the UI, where no value from the host may be.
+	masked := plain.Masked(log, hidden)
+	defer masked.Close()
+	code, err := r.Driver.Exec(ctx, shell, command, masked)
 	if err != nil || code == 0 {
 		return err
 	}

@@ -29,6 +29,7 @@ name' hard; sudo touch owned-by-root
 		s.MustPinbox("cache", "prune", "--all")
 		s.MustPinbox("stop", "copy")
 		s.equal("the fork without its source", s.tree("copy"), tree)
+		s.refused(0, saying("/usr/local/bin/tool"), "rebuild", "copy")
 		s.leavesNothing()
 	})
 }

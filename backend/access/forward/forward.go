@@ -59,6 +59,10 @@ type Forward struct {
 	release   lock.Release
 }
 
+// OwnPort is where `pinbox serve` listens by default. A sandbox is never given it unasked: its page
+// could leave a service worker on the origin of Pinbox's own UI.
+const OwnPort = 7462
+
 // Listen takes a port on the host's loopback for the sandbox with this id.
 func Listen(ctx context.Context, locks lock.Dir, sandboxID string, m Mapping) (*Forward, error) {
 	if !m.valid() {
@@ -67,6 +71,9 @@ func Listen(ctx context.Context, locks lock.Dir, sandboxID string, m Mapping) (*
 	candidates := []int{m.Local}
 	if m.Local == 0 {
 		candidates = []int{m.Port, 0, 0, 0}
+		if m.Port == OwnPort {
+			candidates = candidates[1:]
+		}
 	}
 	for _, port := range candidates {
 		listeners, err := listenOnLoopback(port)
