@@ -38,7 +38,7 @@ var operations = []operation{
 		name: "delete", args: []string{"rm", "victim"},
 		prepare: func(s *scene, _ int) { s.create("victim") },
 		finish: func(s *scene) {
-			if _, listed := s.statuses()["victim"]; listed {
+			if s.hasVictim() {
 				s.equal("files", s.Shell("victim", "cat README.md"), "hello")
 				s.MustPinbox("rm", "victim")
 			}
@@ -57,8 +57,13 @@ var operations = []operation{
 // finishOr retries "victim" if it is listed, and otherwise runs the command again.
 func (s *scene) finishOr(args ...string) {
 	s.t.Helper()
-	if _, listed := s.statuses()["victim"]; listed {
+	if s.hasVictim() {
 		args = []string{"retry", "victim"}
 	}
 	s.MustPinbox(args...)
+}
+
+func (s *scene) hasVictim() bool {
+	status, listed := s.statuses()["victim"]
+	return listed && status != "deleted"
 }
