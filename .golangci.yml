@@ -66,6 +66,7 @@ linters:
             - "**/backend/secret/**"
             - "**/backend/fault/**"
             - "**/backend/plain/**"
+            - "**/backend/link/**"
             - "!$test"
           list-mode: lax
           allow: [pinbox/backend/box, pinbox/backend/source, pinbox/backend/secret, pinbox/backend/fault, pinbox/backend/plain]
@@ -75,6 +76,7 @@ linters:
         adapters:
           files:
             - "**/backend/courier/**"
+            - "**/backend/image/**"
             - "**/backend/github/**"
             - "**/backend/resolve/**"
             - "**/backend/credential/**"
@@ -96,7 +98,9 @@ linters:
             - { pkg: pinbox/backend/profile, desc: *adapter }
             - { pkg: pinbox/backend/hook, desc: *adapter }
             - { pkg: pinbox/backend/devcontainer, desc: *adapter }
-            - { pkg: pinbox/backend/image, desc: *adapter }
+            - { pkg: pinbox/backend/envfile, desc: *adapter }
+            - { pkg: pinbox/backend/agent, desc: *adapter }
+            - { pkg: pinbox/backend/shortlist, desc: *adapter }
         features:
           files:
             - "**/backend/driver/**"
@@ -106,7 +110,9 @@ linters:
             - "**/backend/profile/**"
             - "**/backend/hook/**"
             - "**/backend/devcontainer/**"
-            - "**/backend/image/**"
+            - "**/backend/envfile/**"
+            - "**/backend/agent/**"
+            - "**/backend/shortlist/**"
             - "!$test"
           deny:
             - pkg: pinbox/backend/sandbox

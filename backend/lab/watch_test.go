@@ -37,14 +37,15 @@ func TestAPlantedTokenIsFound(t *testing.T) {
 	token := githost.NewToken()
 	send(token, `t=$(cat); echo "$t"; echo "$t" >/auth/token; echo "user:$t" | base64 -w 20 >/data/a
 		mkdir -p /new/dir; printf %s "$t" | od -An -v -tx1 | tr -d ' ' >/new/dir/b; echo "$t" >>/etc/passwd; echo "$t" >/proc/1/fd/1`)
-	w.Docker("exec", box, "true", token)
+	w.Docker("create", "--label", w.Label, "--label", "note="+token, w.Getenv("PINBOX_BASE_IMAGE"))
 	w.Docker("volume", "create", "--label", w.Label, "--label", "note="+token)
-	w.Docker("commit", box, "pinbox.invalid/planted:x-"+strings.TrimPrefix(w.Label, "pinbox.home="))
+	layer := w.WriteFile("layer.tar", w.Docker("cp", box+":/new", "-"))
+	w.Docker("import", layer, "pinbox.invalid/planted:x-"+strings.TrimPrefix(w.Label, "pinbox.home="))
 	wal := w.WriteFile(filepath.Join(w.Home, "pinbox.db-wal"), "\x00"+token)
 
 	leaks := s.Leaks(token, base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token)))
 	for _, place := range []string{
-		"output 1", "request POST", "reply POST", "events", "file " + wal, "volume inspect", "volume " + volume,
+		"output 1", "request POST", "reply POST", "events", "file " + wal, "container inspect", "volume inspect", "volume " + volume,
 		"logs of " + box, "memory of " + box, "file /new of " + box, "file /etc/passwd of " + box, "image sha256:",
 	} {
 		if !slices.ContainsFunc(leaks, func(leak string) bool { return strings.HasPrefix(leak, place) }) {
