@@ -16,6 +16,11 @@ var needless = []string{"init", "name", "rm", "label", "interactive", "tty", "de
 // access returns what the container gets beyond the defaults.
 func (t *Toolchain) access() box.HostAccess {
 	var access box.HostAccess
+	add := func(wanted box.Mount, allows func(string) bool) {
+		if mount, ok := t.mount(wanted, allows); ok {
+			access.Mounts = append(slices.DeleteFunc(access.Mounts, func(m box.Mount) bool { return m.Target == mount.Target }), mount)
+		}
+	}
 	for _, entry := range t.entries() {
 		allows := func(request string) bool { return t.gate.allowsPrivilege(request + from(entry.Origin)) }
 		if entry.Privileged && allows("Run privileged, which amounts to root on the Docker host") {
@@ -32,17 +37,19 @@ func (t *Toolchain) access() box.HostAccess {
 			}
 		}
 		for _, wanted := range entry.Mounts {
-			if mount, ok := t.mount(box.Mount(wanted), allows); ok {
-				access.Mounts = append(slices.DeleteFunc(access.Mounts, func(m box.Mount) bool { return m.Target == mount.Target }), mount)
-			}
+			add(box.Mount(wanted), allows)
 		}
 	}
 	for _, flag := range docker.SplitFlags(t.config.RunArgs) {
 		written := flag.String()
+		mount, mounts := docker.Flag{Name: flag.Name, Value: t.folders.substitute(flag.Value)}.Mount()
 		switch arg := t.folders.substitute(written); {
 		case slices.Contains(needless, flag.Name):
 		case !docker.IsRunFlag(flag.Name) || namesLocalFolder(written) && flag.Name != "env":
 			t.ignore("runArgs " + quote(strings.TrimPrefix(written, "--=")))
+		case mounts && mount.Type != "bind" && (mount.Type == "volume" && mount.Source == "" || within(t.folders.resolve(mount.Target), box.WorkspaceDir)):
+			// As a flag, it would keep files where nothing looks before they are removed.
+			add(mount, t.gate.allowsPrivilege)
 		case t.gate.allowsPrivilege("Run with the docker flag " + quote(arg)):
 			access.RunArgs = append(access.RunArgs, t.withID(arg))
 		}
@@ -72,6 +79,9 @@ func (t *Toolchain) mount(m box.Mount, allows func(string) bool) (box.Mount, boo
 	case namesLocalFolder(written):
 		t.ignore(fmt.Sprintf("the mount of %s, because your machine has no checkout", quote(written)))
 		return m, false
+	case m.Type != "bind" && within(m.Target, box.WorkspaceDir):
+		// /workspace is a volume already, and what is in it is then never deleted unseen.
+		return m, false
 	case m.Type == "tmpfs":
 		m.Source = ""
 		return m, true
@@ -81,10 +91,6 @@ func (t *Toolchain) mount(m box.Mount, allows func(string) bool) (box.Mount, boo
 		return m, granted
 	}
 	m.Seed = true
-	// /workspace is a volume already, and what is in it is then never deleted unseen.
-	if within(m.Target, box.WorkspaceDir) {
-		return m, false
-	}
 	// In place of a shared volume that is withheld, the sandbox gets one of its own.
 	m.Private = m.Source == "" || strings.Contains(m.Source, idVariable) ||
 		!allows(fmt.Sprintf("Mount the Docker volume %s, which other containers can share, %s", quote(m.Source), where))

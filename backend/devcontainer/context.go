@@ -110,6 +110,8 @@ func (w *workspace) list(ctx context.Context, s selection) ([]entry, error) {
 	answer, err := w.ask(ctx, maxListBytes, "walk", s.Dir, prefixes...)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, unusable("the folder %s does not exist", quote(s.Dir))
+	} else if err != nil {
+		return nil, err
 	}
 	var entries []entry
 	for row := range slices.Chunk(fields(answer), 3) {
@@ -122,7 +124,7 @@ func (w *workspace) list(ctx context.Context, s selection) ([]entry, error) {
 			entries = append(entries, e)
 		}
 	}
-	return entries, err
+	return entries, nil
 }
 
 // splitSources returns each pattern's parts, and the text that all its matches start with.

@@ -1,7 +1,6 @@
 package devcontainer
 
 import (
-	"archive/tar"
 	"cmp"
 	"context"
 	"errors"
@@ -11,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"pinbox/backend/devcontainer/features"
-	"pinbox/backend/fault"
 	"pinbox/backend/image"
 	"pinbox/backend/image/dockerfile"
-	"pinbox/backend/plain"
-	"pinbox/backend/store"
 )
 
 type feature = features.Feature[loaded]
@@ -122,73 +120,14 @@ func (t *Toolchain) loadLocal(ctx context.Context, f *feature, ref string) ([]by
 	return spec, err
 }
 
-// loadPublished keeps to what a reference meant when it was first seen, so that an unchanged config
-// needs neither the network nor a build. A rebuild looks again.
-func (t *Toolchain) loadPublished(ctx context.Context, f *feature, ref string) ([]byte, error) {
-	type record struct {
-		features.Package
-		// Local says that it came from a server on this machine.
-		Local bool `json:"local,omitempty"`
-	}
-	seen := store.Of[record](t.job.Store, "features")
-	known, isKnown, err := seen.Get(ref)
-	if err != nil {
-		return nil, err
-	}
-	if !isKnown {
-		known.Local = features.IsThisMachine(ctx, features.Host(ref))
-	}
-	if known.Local {
-		if granted, err := t.gate.require(ctx, "Fetch the Feature "+quote(ref)+" from a server on your machine"); err != nil || !granted {
-			return nil, cmp.Or(err, features.ErrSkip)
-		}
-	}
-	if !isKnown || t.job.Sandbox.Used {
-		if fresh, err := t.fetch(ctx, ref, known.Local); err == nil {
-			known.Package = fresh
-		} else if !isKnown {
-			return nil, err
-		}
-		if err := seen.Put(ref, known); err != nil {
-			return nil, err
-		}
-	}
-	f.Digest = known.Digest
-	f.Loaded.files = func(name string) image.Contents {
-		return func(archive *tar.Writer) (err error) {
-			published := known.Package
-			if published.Archive == nil {
-				published, err = t.fetch(ctx, known.Ref, known.Local)
-			}
-			if err == nil && published.Digest != known.Digest {
-				err = fault.New(fault.Conflict, "feature_changed", fmt.Sprintf("The Feature %s has changed since it was first used.", quote(ref)), "Try again to use the new one.")
-			}
-			if err != nil {
-				_ = seen.Delete(ref)
-				return err
-			}
-			return image.Files{name: string(published.Archive)}.Write(archive)
-		}
-	}
-	return known.Spec, nil
-}
-
-func (t *Toolchain) fetch(ctx context.Context, ref string, mayBeLocal bool) (features.Package, error) {
-	fmt.Fprintf(t.log(), "Fetching the Feature %s\n", plain.Line(ref))
-	published, err := features.Fetch(ctx, ref, mayBeLocal)
-	if err == nil || ctx.Err() != nil {
-		return published, ctx.Err()
-	}
-	return published, fault.New(fault.Unavailable, "feature_fetch_failed", fmt.Sprintf("The Feature %s could not be fetched.", quote(ref)),
-		"Check its name and your network. For a private one, run docker login first. Or create the sandbox with --no-devcontainer.").
-		WithDetails(fmt.Sprintf("%.300s", plain.Line(err.Error())))
-}
-
 // A Dockerfile's ENV expands $NAME, as a Feature expects.
 var envEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ", "\r", " ")
 
-// featureSteps returns the Dockerfile instructions that install the Features, and their files.
-func (t *Toolchain) featureSteps(all []*feature, containerUser, remoteUser string) (string, image.Contents) {
+// featureSteps returns the Dockerfile instructions that install the Features, the scripts that those
+// run, and the Features' files. The options are in the scripts, because an instruction is shown in
+// the log and in the image's history.
+func (t *Toolchain) featureSteps(all []*feature, containerUser, remoteUser string) (string, image.Files, image.Contents) {
+	scripts := image.Files{}
 	var steps strings.Builder
 	var files []image.Contents
 	for i, f := range all {
@@ -199,8 +138,10 @@ func (t *Toolchain) featureSteps(all []*feature, containerUser, remoteUser strin
 		// ADD copies a folder and unpacks a tar file.
 		name := fmt.Sprintf("feature-%d", i)
 		command := append([]string{"/bin/sh", "/.pinbox/install-feature", f.Ref, containerUser, remoteUser}, f.Env()...)
-		fmt.Fprintf(&steps, "ADD %s /.pinbox/feature/\nRUN %s\n", name, dockerfile.List(command...))
+		script := "pinbox-" + name + ".sh"
+		scripts[script] = "exec " + shellescape.QuoteCommand(command) + "\n"
+		fmt.Fprintf(&steps, "ADD %s %s /.pinbox/feature/\nRUN %s\n", name, script, dockerfile.List("/bin/sh", "/.pinbox/feature/"+script, f.Ref))
 		files = append(files, f.Loaded.files(name))
 	}
-	return steps.String(), image.Join(files...)
+	return steps.String(), scripts, image.Join(files...)
 }

@@ -2,19 +2,12 @@ package devcontainer
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/distribution/reference"
-
-	"pinbox/backend/devcontainer/features"
 	"pinbox/backend/docker"
-	"pinbox/backend/fault"
 	"pinbox/backend/image"
 	"pinbox/backend/image/dockerfile"
 )
@@ -41,7 +34,7 @@ func (t *Toolchain) readSource() imageSource {
 		if !slices.Contains([]string{"network", "add-host", "no-cache", "build-arg", "target"}, flag.Name) {
 			t.ignore("the build option " + quote(flag.String()))
 		} else if t.gate.allows("Build with the option " + quote(flag.String())) {
-			s.apply(flag.Name, fromHost(flag.Value))
+			s.apply(flag.Name, t.lend(flag.Value))
 		}
 	}
 	// These arguments would choose a frontend or another build's cache.
@@ -74,35 +67,6 @@ func (t *Toolchain) parentImage(ctx context.Context) (image.Image, error) {
 		return t.pull(ctx, dockerfile.Parent{Name: strings.TrimSpace(s.Image)})
 	}
 	return t.job.Base, nil
-}
-
-// An engine takes these for the start of any local image's id.
-var imageID = regexp.MustCompile(`^(sha256:)?[0-9a-f]+$`)
-
-// pull returns an image that the repository names.
-func (t *Toolchain) pull(ctx context.Context, parent dockerfile.Parent) (image.Image, error) {
-	named, err := reference.ParseNormalizedNamed(parent.Name)
-	if err != nil || imageID.MatchString(parent.Name) {
-		return image.Image{}, unusable("%s is not the name of an image", quote(parent.Name))
-	}
-	registry := reference.Domain(named)
-	if image.IsPrivate(registry) {
-		return image.Image{}, unusable("%s is one of Pinbox's own images, which may hold another repository's files", quote(parent.Name))
-	}
-	found, present, err := t.job.Images.Present(ctx, parent)
-	if err == nil && !present && features.IsThisMachine(ctx, registry) {
-		err = t.require(ctx, "Pull "+quote(parent.Name)+" from a registry on your machine")
-	}
-	if err == nil && !present {
-		found, err = t.job.Images.Pulled(ctx, parent, t.log())
-	}
-	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code == docker.CodePullFailed {
-		failure.Remedy += " Or create the sandbox with --no-devcontainer."
-	}
-	if err == nil && len(found.OnBuild) > 0 {
-		err = t.require(ctx, fmt.Sprintf("Let the engine run the ONBUILD instructions of %s: %s", quote(parent.Name), quote(found.OnBuild...)))
-	}
-	return found, err
 }
 
 // require is for requests without which there is no image.
@@ -161,13 +125,14 @@ func (t *Toolchain) buildDockerfile(ctx context.Context, s imageSource) (image.I
 	if needs.HostNetwork {
 		s.Options.Network = "host"
 	}
-	var parents []string
+	var parents []image.Image
+	var ids []string
 	for _, parent := range needs.Images {
 		found, err := t.pull(ctx, parent)
 		if err != nil {
 			return image.Image{}, err
 		}
-		if parents = append(parents, found.ID); len(found.OnBuild) > 0 {
+		if parents, ids = append(parents, found), append(ids, found.ID); len(found.OnBuild) > 0 {
 			files.Sources = []string{"."}
 		}
 	}
@@ -186,7 +151,7 @@ func (t *Toolchain) buildDockerfile(ctx context.Context, s imageSource) (image.I
 	if err != nil {
 		return image.Image{}, err
 	}
-	digest := image.Digest(file.String(), s.Args, s.Options, parents, filesDigest)
+	digest := image.Digest(file.String(), s.Args, s.Options, ids, filesDigest)
 	return t.ensure(ctx, "devcontainer", digest, func() (image.Recipe, error) {
 		// A stranger's build shares a cache with no other. A repository's own builds share one.
 		scope := digest
@@ -194,7 +159,7 @@ func (t *Toolchain) buildDockerfile(ctx context.Context, s imageSource) (image.I
 			scope = image.Digest(t.job.Sandbox.Pin.Repo.Key())
 		}
 		file.IsolateCaches(scope)
-		return image.Recipe{Name: name, Dockerfile: file, Args: s.Args, Options: s.Options, Context: t.files.contents(ctx, files, filesDigest, "")}, nil
+		return image.Recipe{Name: name, Dockerfile: file, Parents: parents, Args: s.Args, Options: s.Options, Context: t.files.contents(ctx, files, filesDigest, "")}, nil
 	})
 }
 
@@ -213,7 +178,7 @@ func (t *Toolchain) ensure(ctx context.Context, kind, digest string, prepare fun
 		if err != nil {
 			return err
 		}
-		recipe.Remedy = "Read the build log. " + remedy
+		recipe.Remedy, recipe.Secrets = "Read the build log. "+remedy, t.lent
 		if offline {
 			recipe.Options.Network = docker.NoNetwork
 			recipe.Remedy = "The build had no network, like the sandbox. Create one with a network first, which builds the image, or use --no-devcontainer."

@@ -52,6 +52,9 @@ type Toolchain struct {
 	account      account
 	// ignored are the parts of the config that Pinbox cannot honour.
 	ignored []string
+	// lent are the values of the host's variables that a build gets.
+	lent         []string
+	fetchedBytes int
 }
 
 // unusableError is why a config cannot be used. The sandbox then opens on the base image.

@@ -121,8 +121,10 @@ func (r *reader) ask(ctx context.Context, limit int64, operation, path string, p
 		return nil, unusable("%s is larger than %d MB", quote(path), limit>>20)
 	}
 	answer := make([]byte, size)
-	_, err = io.ReadFull(r.answers, answer)
-	return answer, err
+	if _, err := io.ReadFull(r.answers, answer); err != nil {
+		return nil, err
+	}
+	return answer, nil
 }
 
 // read returns a small file, and nil if there is none.

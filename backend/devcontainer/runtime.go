@@ -104,7 +104,18 @@ func (t *Toolchain) gated(text string, granted func(variable) string) string {
 
 // forBuild replaces the variables of a text that shapes the image.
 func (t *Toolchain) forBuild(text string) string {
-	return t.gated(text, func(v variable) string { return fromHost(v.Text) })
+	return t.gated(text, func(v variable) string { return t.lend(v.Text) })
+}
+
+// lend is fromHost for a build, whose log must not show the values.
+func (t *Toolchain) lend(text string) string {
+	return substitute(text, func(v variable) string {
+		value := fromHost(v.Text)
+		if v.isHostEnv() && value != v.Default && !slices.Contains(t.lent, value) {
+			t.lent = append(t.lent, value)
+		}
+		return value
+	})
 }
 
 const idVariable = "${devcontainerId}"

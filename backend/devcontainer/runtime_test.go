@@ -13,10 +13,11 @@ import (
 )
 
 const greedy = `{
-	"privileged": true, "securityOpt": ["seccomp=unconfined"], "runArgs": ["--init", "-v", "/:/host", "--env-file", ".env"],
+	"privileged": true, "securityOpt": ["seccomp=unconfined"], "runArgs": ["--init", "-v", "/:/host", "--env-file", ".env",
+		"-v", "/anonymous", "--volume=x:/workspace/out:rw", "--tmpfs", "/workspaces/app/tmp:size=1m", "--mount=target=${containerWorkspaceFolder}/bin"],
 	"build": {"options": ["--network=host"], "args": {"BUILDKIT_SYNTAX": "x", "A": "${env:SECRET:unset}"}},
 	"mounts": ["source=cache,target=/cache", "source=own-${devcontainerId},target=/own", "source=x,target=${containerWorkspaceFolder}/node_modules",
-		"type=bind,source=${localWorkspaceFolder}/..,target=/up", "type=tmpfs,target=/.pinbox/guard"]
+		"type=bind,source=${localWorkspaceFolder}/..,target=/up", "type=tmpfs,target=/.pinbox/guard", "type=tmpfs,target=/workspace/build"]
 }`
 
 func unbuilt(t *testing.T, text string, db *store.Store) *Toolchain {
@@ -70,6 +71,7 @@ func TestWhoIsAskedAndWhatIsKept(t *testing.T) {
 		want := box.HostAccess{Mounts: []box.Mount{
 			{Type: "volume", Source: "cache", Target: "/cache", Seed: true, Private: !step.granted},
 			{Type: "volume", Source: "own-${devcontainerId}", Target: "/own", Seed: true, Private: true},
+			{Type: "volume", Target: "/anonymous", Seed: true, Private: true},
 		}}
 		wantSource := imageSource{Args: map[string]string{"A": "unset"}}
 		if step.granted {

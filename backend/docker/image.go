@@ -2,6 +2,7 @@ package docker
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,6 +18,10 @@ type Image struct {
 	Command []string
 	// OnBuild are the instructions that run in any build on top of it.
 	OnBuild []string
+	// Volumes are the paths of its VOLUME instructions.
+	Volumes []string
+	// Digests are its names in registries, like "debian@sha256:…".
+	Digests []string
 	// Platform is like "linux/amd64".
 	Platform string
 }
@@ -31,10 +36,14 @@ func (e *Engine) Image(ctx context.Context, name string) (Image, bool, error) {
 	if err != nil {
 		return Image{}, false, e.explainRemoval(err)
 	}
-	result := Image{ID: found.ID, Platform: found.Os + "/" + found.Architecture}
+	result := Image{ID: found.ID, Digests: found.RepoDigests, Platform: found.Os + "/" + found.Architecture}
 	if config := found.Config; config != nil {
 		result.User, result.Env, result.Labels, result.OnBuild = config.User, config.Env, config.Labels, config.OnBuild
 		result.Command = slices.Concat(config.Entrypoint, config.Cmd)
+		for volume := range config.Volumes {
+			result.Volumes = append(result.Volumes, path.Join("/", volume))
+		}
+		slices.Sort(result.Volumes)
 	}
 	return result, true, nil
 }

@@ -52,8 +52,8 @@ func readMessages(stream io.ReadCloser, each func(message)) error {
 	}
 }
 
-// Pull downloads an image with the user's registry login, and writes its progress to log.
-func (e *Engine) Pull(ctx context.Context, name, platform string, log io.Writer) error {
+// Pull downloads an image with a login to its registry, and writes its progress to log.
+func (e *Engine) Pull(ctx context.Context, name, platform string, login Login, log io.Writer) error {
 	c, err := e.connect(ctx)
 	if err != nil {
 		return err
@@ -62,7 +62,6 @@ func (e *Engine) Pull(ctx context.Context, name, platform string, log io.Writer)
 	if err != nil {
 		return pullFailed(name, err)
 	}
-	login := RegistryLogin(ctx, reference.Domain(named))
 	auth, err := registry.EncodeAuthConfig(registry.AuthConfig{
 		Username: login.User, Password: login.Password, IdentityToken: login.IdentityToken,
 	})

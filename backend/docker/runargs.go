@@ -58,6 +58,28 @@ func SplitFlags(words []string) []Flag {
 	return flags
 }
 
+// Mount returns what a flag mounts, and whether it mounts anything.
+func (f Flag) Mount() (box.Mount, bool) {
+	switch f.Name {
+	case "mount":
+		parsed, err := ParseMount(f.Value)
+		parsed.Type = cmp.Or(parsed.Type, "volume")
+		return parsed, err == nil
+	case "tmpfs":
+		target, _, _ := strings.Cut(f.Value, ":")
+		return box.Mount{Type: "tmpfs", Target: target}, true
+	case "volume":
+		parsed, at := box.Mount{Type: "volume"}, strings.LastIndex(f.Value, ":/")
+		parsed.Source = f.Value[:max(at, 0)]
+		parsed.Target, _, _ = strings.Cut(f.Value[at+1:], ":")
+		if strings.ContainsAny(parsed.Source, `/\$`) {
+			parsed.Type = "bind"
+		}
+		return parsed, strings.HasPrefix(parsed.Target, "/")
+	}
+	return box.Mount{}, false
+}
+
 // IsRunFlag reports whether HostAccess.RunArgs may have a flag of this name.
 func IsRunFlag(name string) bool {
 	return !errors.Is(applyFlag(Flag{Name: name}, &container.Config{}, &container.HostConfig{}), errors.ErrUnsupported)

@@ -51,7 +51,7 @@ func (d *Driver) Image(ctx context.Context, sandbox box.Sandbox, report box.Repo
 	if sandbox.Plan.DockerInDocker {
 		runtime.ContainerUser, runtime.Entrypoints = "0:0", image.WithDaemon(runtime.Entrypoints, runtime.Owner)
 	}
-	return runtime, nil
+	return withImageVolumes(runtime, sandbox.Plan, top.Volumes)
 }
 
 func baseRuntime(top image.Image) box.Runtime {

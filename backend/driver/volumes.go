@@ -2,10 +2,14 @@ package driver
 
 import (
 	"context"
+	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
+	"pinbox/backend/fault"
 	"pinbox/backend/image"
 )
 
@@ -36,6 +40,35 @@ func (d *Driver) ownMounts(sandbox box.Sandbox) []box.Mount {
 }
 
 const dockerData = "/var/lib/docker"
+
+// withImageVolumes gives each VOLUME of the image that nothing else covers a volume of the sandbox's
+// own. The engine would make an anonymous one, which is lost with the container.
+func withImageVolumes(runtime box.Runtime, plan box.Plan, volumes []string) (box.Runtime, error) {
+	covered := []string{box.WorkspaceDir, runtime.Home}
+	if plan.DockerInDocker {
+		covered = append(covered, dockerData)
+	}
+	for _, mount := range runtime.Access.Mounts {
+		covered = append(covered, mount.Target)
+	}
+	for _, flag := range docker.SplitFlags(runtime.Access.RunArgs) {
+		if mount, ok := flag.Mount(); ok {
+			covered = append(covered, path.Clean(mount.Target))
+		}
+	}
+	for _, target := range volumes {
+		if slices.Contains(covered, target) {
+			continue
+		}
+		if strings.HasPrefix(target, box.WorkspaceDir+"/") {
+			return runtime, fault.New(fault.Invalid, "volume_in_workspace",
+				fmt.Sprintf("The image has the VOLUME %q, which would hide files of the sandbox from diff, push and delete.", target),
+				"Take it out of the layer, or out of the image that PINBOX_BASE_IMAGE names.")
+		}
+		runtime.Access.Mounts = append(runtime.Access.Mounts, box.Mount{Target: target, Private: true})
+	}
+	return runtime, nil
+}
 
 // createOwnVolumes creates those that do not exist. The home volume is made last of a sandbox's
 // volumes, so its label has the finished record.

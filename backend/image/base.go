@@ -50,17 +50,21 @@ func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
 	}
 	authorities := hostnet.CABundle()
 	return b.Ensure(ctx, "base", Digest(version, embeddedFiles(), sha256.Sum256(authorities)), func(tag string) error {
-		if _, err := b.Pulled(ctx, parent, log); err != nil {
+		pulled, err := b.Pulled(ctx, parent, log)
+		if err != nil {
 			return err
 		}
 		file, err := dockerfile.Parse(embeddedFiles()["recipes/base.Dockerfile"])
+		if err == nil {
+			_, err = file.Resolve("", map[string]string{"PARENT": parent.Name})
+		}
 		if err != nil {
 			return err
 		}
 		files := Files{"host-ca.crt": string(authorities)}
 		return b.Build(ctx, tag, Recipe{
 			Name: "Pinbox's base image", Remedy: "Check Docker's network and proxy settings, or set PINBOX_BASE_IMAGE to an image that has the packages.",
-			Dockerfile: file, Args: map[string]string{"PARENT": parent.Name},
+			Dockerfile: file, Parents: []Image{pulled},
 			Context: Join(embeddedFiles().Write, files.Write), Trusted: true,
 		}, log)
 	})

@@ -80,15 +80,18 @@ func (b *Builder) Layer(ctx context.Context, parent Image, user string, layer bo
 		if err != nil {
 			return badLayer(layer, err)
 		}
+		parents := []Image{parent}
 		for _, used := range needs.Images[1:] {
-			if _, err := b.Pulled(ctx, used, log); err != nil {
+			pulled, err := b.Pulled(ctx, used, log)
+			if err != nil {
 				return err
 			}
+			parents = append(parents, pulled)
 		}
 		name, _, _ := strings.Cut(user, ":")
 		return b.Build(ctx, tag, Recipe{
 			Name: layer.Name, Remedy: "Read the build log, mend the layer and try again.", Dockerfile: file, Trusted: !parent.Foreign,
-			Args: map[string]string{"PINBOX_USER": name, "DEBIAN_FRONTEND": "noninteractive"},
+			Parents: parents, Args: map[string]string{"PINBOX_USER": name, "DEBIAN_FRONTEND": "noninteractive"},
 		}, log)
 	})
 	built.Foreign = parent.Foreign

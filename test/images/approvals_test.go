@@ -17,13 +17,15 @@ func TestTheHostIsWithheldUntilApproved(t *testing.T) {
 	s.Setenv("SHARED", filepath.Dir(s.WriteFile("shared/file", "from the host")))
 	config := `{
 		"image": "` + engine.ParentImage + `",
+		"features": {"./f": {"token": "${localEnv:HOST_VALUE:fallback}"}},
 		"initializeCommand": "cat README.md >>${localEnv:SHARED}/ran",
 		"mounts": ["type=bind,source=${localEnv:SHARED},target=/shared,readonly"],
 		"capAdd": ["SYS_PTRACE"], "runArgs": ["--shm-size", "96m"],
 		"remoteEnv": {"VALUE": "${localEnv:HOST_VALUE:fallback}"},
 		"postCreateCommand": "echo ${localEnv:HOST_VALUE:fallback} >/dev/shm/seen"
 	}`
-	s.repo.Commit("main", githost.Files{configPath: config, "README.md": "ran\n"})
+	s.repo.Commit("main", githost.Files{configPath: config, "README.md": "ran\n",
+		".devcontainer/f/devcontainer-feature.json": "{}", ".devcontainer/f/install.sh": `echo "got $TOKEN" | tee /token`})
 	runs := func(want int) {
 		t.Helper()
 		if ran, _ := os.ReadFile(filepath.Join(s.Dir, "shared", "ran")); strings.Count(string(ran), "ran") != want {
@@ -48,7 +50,9 @@ func TestTheHostIsWithheldUntilApproved(t *testing.T) {
 	s.prints("approved", probe, granted...)
 	runs(1)
 	stored, _ := filepath.Glob(filepath.Join(s.Home, "*.db*"))
-	s.lacks(s.Must("cat", stored...), value)
+	s.prints("approved", "cat /token", "got "+value)
+	s.has(screen, "got ***")
+	s.lacks(s.Must("cat", stored...)+screen+s.MustPinbox("logs", "approved")+s.Docker("history", "--no-trunc", s.receipt("approved").Image), value)
 
 	s.repo.Commit("main", githost.Files{configPath: strings.Replace(config, "96m", "97m", 1)})
 	s.has(s.create("changed"), `not granted: Run with the docker flag "--shm-size=97m".`)

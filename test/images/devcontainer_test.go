@@ -32,6 +32,9 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 			FROM unpullable.invalid/unused AS other
 			FROM base AS dev
 			COPY deps/ /deps/
+			COPY --from=` + engine.ParentImage + ` /etc/passwd /deps-of-the-parent
+			RUN --mount=from=` + engine.ParentImage + `,target=/parent install -d -o dev /data && test -d /parent/etc
+			VOLUME /data /workspace /home/dev
 			RUN --mount=type=cache,target=/cache ls /cache >/found-in-cache; touch /cache/file
 			FROM dev AS release
 			COPY . /app`,
@@ -39,7 +42,7 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 	s.repo.Commit("main", githost.Submodule(".devcontainer", "../config", config),
 		githost.Files{"deps/a": "1", "deps/a.log": "1", "src/main.c": "1", ".dockerignore": "**/*.log\n"})
 
-	s.has(s.Pinbox("create", "acme/app", "--name", "one").Stderr, "Building .devcontainer/Dockerfile", "postCreateCommand failed with exit code 1")
+	s.has(s.Pinbox("create", "acme/app", "--name", "one").Stderr, "COPY --from=pinbox.invalid/parent:", "Building .devcontainer/Dockerfile", "postCreateCommand failed with exit code 1")
 	s.prints("one", `id -un; find /workspace ! -user dev; cat /tool; ls /deps; echo "$GREETING"; echo ${PATH##*:}; ls $AT; stat -c %U /proc/1; touch mended`,
 		"dev", "app-none", "a", `say "hi" // it's $HOME`, "/opt/tool", "main.c", "root")
 	s.MustPinbox("setup", "one")
@@ -47,6 +50,10 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 	if ports := s.receipt("one").Ports; !slices.Equal(ports, []int{80, 3000}) {
 		t.Errorf("the ports are %v", ports)
 	}
+
+	s.prints("one", "echo kept >/data/file")
+	s.MustPinbox("rebuild", "one", "--yes")
+	s.prints("one", "cat /data/file", "kept")
 
 	s.repo.Commit("main", githost.Files{"src/main.c": "2", "deps/a.log": "2", "mended": ""})
 	s.lacks(s.create("two"), "Building")
@@ -74,18 +81,20 @@ func TestAConfigThatCannotBeUsedLeavesTheBaseImage(t *testing.T) {
 		"escape":  {`{"build": {"dockerfile": "../Dockerfile", "context": "../../.."}}`, `"../../.." is outside the checkout`},
 		"link":    {`{"build": {"dockerfile": "../Dockerfile", "context": "../etc"}}`, "leads out of the checkout"},
 		"private": {`{"image": "pinbox.invalid/base:x"}`, "one of Pinbox's own images"},
+		"volume":  {`{"build": {"dockerfile": "Dockerfile"}}`, `the VOLUME "/out"`},
 		"id":      {`{"image": "ab"}`, "not the name of an image"},
 	}
-	files := githost.Files{".devcontainer/Dockerfile": fromParent + "COPY . /loot\n"}
+	files := githost.Files{".devcontainer/Dockerfile": fromParent + "COPY . /loot\n",
+		".devcontainer/volume/Dockerfile": fromParent + "RUN ln -s /workspaces/app/out /out\nVOLUME /cache /out\n"}
 	for name, config := range configs {
 		files[".devcontainer/"+name+"/devcontainer.json"] = config[0]
 	}
 	s.repo.Commit("main", files, githost.Symlink(".devcontainer/etc", "/etc"))
 
-	s.has(s.create("one"), "6 dev container configs", "broken/devcontainer.json is not used", configs["broken"][1])
+	s.has(s.create("one"), "7 dev container configs", "broken/devcontainer.json is not used", configs["broken"][1])
 	s.prints("one", "id -un", "pinbox")
 	s.has(s.onTerminal("2\n", "create", "acme/app", "--name", "two"), "Which dev container", "compose/devcontainer.json is not used", configs["compose"][1])
-	for _, name := range []string{"escape", "link", "private", "id"} {
+	for _, name := range []string{"escape", "link", "private", "id", "volume"} {
 		s.has(s.create(name, "--devcontainer", name), configs[name][1])
 	}
 	s.lacks(s.create("off", "--no-devcontainer"), "devcontainer.json")

@@ -29,6 +29,9 @@ func TestLayersStackAndBuildOnce(t *testing.T) {
 	s.has(failure, "\nabout to fail\n", "Building layers/app.Dockerfile failed at: RUN echo about to fail && exit 3")
 	s.lacks(failure, "Building layers/flow.Dockerfile")
 
+	s.configure("layers/app.Dockerfile", "VOLUME /workspace/out\n")
+	s.has(s.Pinbox("rebuild", "two", "--yes").Stderr, `the VOLUME "/workspace/out"`)
+
 	s.configure("layers/app.Dockerfile", "# a comment\n\nFROM debian\n")
 	s.has(s.Pinbox("rebuild", "two", "--yes").Stderr, "layers/app.Dockerfile, line 3: a layer has no FROM")
 }

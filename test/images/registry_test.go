@@ -21,6 +21,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote/auth"
 
 	"pinbox/backend/image"
+	"pinbox/backend/lab/engine"
 	"pinbox/backend/lab/githost"
 )
 
@@ -92,11 +93,54 @@ func TestFeaturesComeFromARegistryInOrder(t *testing.T) {
 	s.prints("one", `cat /installed ~/ran; echo ${PATH%%:*}; ls /entered`,
 		"user", "own", "runtime 20", `app it's "$(hot)" true dev /home/dev /opt/rt`, "feature", "config", "/opt/rt", "/entered")
 
+	s.repo.Commit("stranger", githost.Files{configPath: fill(`{"features": {"HOST/user:1": {}, "HOST/other:1": {}}}`)})
+	s.publishFeature(fill("HOST/other"), `{"id": "other"}`, `echo other >>/installed`)
+	s.repo.OpenPull(githost.Pull{Head: "stranger", Base: "main"})
+	s.has(s.create("pull", "--ref", "refs/pull/1/head"), fill(`not granted: Fetch the Feature "HOST/other:1" with your registry login.`))
+	s.prints("pull", "cat /installed", "user")
+
 	requests.Store(0)
 	s.lacks(s.create("two"), "Building")
 	s.has(s.refused("redirected", "--devcontainer", "redirect"), "this machine's own services")
 	if requests.Load() != 0 || localRequests.Load() != 0 {
 		t.Errorf("%d requests for known Features, and %d to the host's loopback", requests.Load(), localRequests.Load())
+	}
+}
+
+func TestAPullRequestGetsOnlyPublicImagesUnasked(t *testing.T) {
+	s := newScene(t)
+	private := privateRegistry(new(atomic.Int32))
+	var logins atomic.Int32
+	host := s.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, _, ok := r.BasicAuth(); ok {
+			logins.Add(1)
+		} else if !strings.Contains(r.URL.Path, "/private/") {
+			r.SetBasicAuth(registryUser, registryPassword)
+		}
+		private.ServeHTTP(w, r)
+	}))
+	files := githost.Files{".devcontainer/local/Dockerfile": "FROM scratch\nCOPY --from=" + host + "/local:1 / /\n"}
+	for _, name := range []string{"public", "private", "local"} {
+		s.publishFeature(host+"/"+name, "{}", "") // Any manifest will do.
+		files[".devcontainer/"+name+"/devcontainer.json"] = `{"image": "` + host + "/" + name + `:1"}`
+	}
+	files[".devcontainer/local/devcontainer.json"] = `{"build": {"dockerfile": "Dockerfile"}}`
+	// The user's own image has the name of a public one.
+	s.Docker("tag", engine.ParentImage, host+"/local:1")
+	t.Cleanup(func() { s.Run(s.Command("docker", "rmi", host+"/local:1")) })
+	s.logIn(host)
+	logins.Store(0)
+	s.repo.Commit("main", githost.Files{"README.md": ""})
+	s.repo.Commit("stranger", files)
+	s.repo.OpenPull(githost.Pull{Head: "stranger", Base: "main"})
+
+	for _, name := range []string{"private", "local"} {
+		s.has(s.create(name, "--ref", "refs/pull/1/head", "--devcontainer", name), `not granted: Read the image "`+host+"/"+name, "runs on Pinbox's base image")
+	}
+	// The engine does not trust the lab's CA, so the pull itself fails.
+	s.has(s.refused("public", "--ref", "refs/pull/1/head", "--devcontainer", "public"), "Pulling "+host+"/public")
+	if logins.Load() != 0 {
+		t.Errorf("the registry got the user's login %d times", logins.Load())
 	}
 }
 

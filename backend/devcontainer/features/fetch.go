@@ -31,6 +31,7 @@ const SpecFile = "devcontainer-feature.json"
 const (
 	maxArchiveBytes = 100 << 20
 	maxSpecBytes    = 1 << 20
+	probeTimeout    = 15 * time.Second
 	fetchTimeout    = 5 * time.Minute
 )
 
@@ -54,9 +55,27 @@ func Host(ref string) string {
 	return host
 }
 
-// Fetch downloads a Feature from an OCI registry, with the user's login to it, or from an HTTPS
-// address. Unless mayBeLocal is set, no request goes to this machine itself.
-func Fetch(ctx context.Context, ref string, mayBeLocal bool) (Package, error) {
+// Login returns the user's login to the registry of a Feature. An HTTPS address has none.
+func Login(ctx context.Context, ref string) docker.Login {
+	if isURL(ref) {
+		return docker.Login{}
+	}
+	return docker.RegistryLogin(ctx, Host(ref))
+}
+
+// IsPublic reports whether a registry serves the manifest of this full name to anybody.
+func IsPublic(ctx context.Context, name string) bool {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	client := newClient(false)
+	defer client.CloseIdleConnections()
+	_, _, _, err := readManifest(ctx, client, name, docker.Login{})
+	return err == nil
+}
+
+// Fetch downloads a Feature from an OCI registry or from an HTTPS address. Unless mayBeLocal is
+// set, no request goes to this machine itself.
+func Fetch(ctx context.Context, ref string, mayBeLocal bool, login docker.Login) (Package, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	client := newClient(mayBeLocal)
@@ -66,7 +85,7 @@ func Fetch(ctx context.Context, ref string, mayBeLocal bool) (Package, error) {
 	if isURL(ref) {
 		fetched.Archive, err = download(ctx, client, ref)
 	} else {
-		fetched.Ref, fetched.Archive, err = pull(ctx, client, ref)
+		fetched.Ref, fetched.Archive, err = pull(ctx, client, ref, login)
 	}
 	if err != nil {
 		return fetched, err
@@ -92,21 +111,24 @@ func download(ctx context.Context, client *http.Client, address string) ([]byte,
 	return io.ReadAll(http.MaxBytesReader(nil, response.Body, maxArchiveBytes))
 }
 
-func pull(ctx context.Context, client *http.Client, ref string) (pinned string, archive []byte, err error) {
+func readManifest(ctx context.Context, client *http.Client, ref string, login docker.Login) (*remote.Repository, ocispec.Descriptor, []byte, error) {
 	repository, err := remote.NewRepository(ref)
 	if err != nil {
-		return "", nil, err
+		return nil, ocispec.Descriptor{}, nil, err
 	}
-	registry := repository.Reference.Registry
-	repository.PlainHTTP = isLocalName(registry)
-	repository.Client = &auth.Client{Client: client, Cache: auth.NewCache(), Credential: func(ctx context.Context, host string) (auth.Credential, error) {
+	repository.PlainHTTP = isLocalName(repository.Reference.Registry)
+	repository.Client = &auth.Client{Client: client, Cache: auth.NewCache(), Credential: func(_ context.Context, host string) (auth.Credential, error) {
 		if host != repository.Reference.Host() {
 			return auth.EmptyCredential, nil
 		}
-		login := docker.RegistryLogin(ctx, registry)
 		return auth.Credential{Username: login.User, Password: login.Password, RefreshToken: login.IdentityToken}, nil
 	}}
 	found, encoded, err := oras.FetchBytes(ctx, repository, repository.Reference.ReferenceOrDefault(), oras.DefaultFetchBytesOptions)
+	return repository, found, encoded, err
+}
+
+func pull(ctx context.Context, client *http.Client, ref string, login docker.Login) (pinned string, archive []byte, err error) {
+	repository, found, encoded, err := readManifest(ctx, client, ref, login)
 	if err != nil {
 		return "", nil, err
 	}

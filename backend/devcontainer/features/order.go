@@ -13,6 +13,9 @@ import (
 // maxFeatures counts dependencies too. Each Feature takes two of an image's 127 layers.
 const maxFeatures = 50
 
+// maxLoads counts a Feature each time that it is named, because only loading shows a duplicate.
+const maxLoads = 4 * maxFeatures
+
 // ErrSkip is what a loader returns to leave a Feature out.
 var ErrSkip = errors.New("the Feature is left out")
 
@@ -26,9 +29,13 @@ func (e OrderError) Error() string { return string(e) }
 // early as they can be.
 func Resolve[T any](wanted Wanted, first []string, load func(*Feature[T]) error) ([]*Feature[T], error) {
 	var all []*Feature[T]
+	loads := 0
 	var add func(Wanted) ([]*Feature[T], error)
 	add = func(wanted Wanted) (added []*Feature[T], err error) {
 		for _, ref := range slices.Sorted(maps.Keys(wanted)) {
+			if loads++; loads > maxLoads {
+				return nil, OrderError(fmt.Sprintf("it names Features more than %d times", maxLoads))
+			}
 			feature := &Feature[T]{Ref: Canonical(ref), Given: wanted[ref]}
 			if err := load(feature); errors.Is(err, ErrSkip) {
 				continue

@@ -68,3 +68,13 @@ func TestEachFeatureComesOnceAndAfterWhatItNeeds(t *testing.T) {
 		}
 	})
 }
+
+func TestDuplicatesCountTowardsTheLimit(t *testing.T) {
+	wanted := Wanted{}
+	for i := range maxLoads + 1 {
+		wanted[fmt.Sprint("r/same:", i)] = nil
+	}
+	if _, err := order(nil, wanted); err == nil {
+		t.Error("one Feature was loaded under any number of names")
+	}
+}

@@ -17,6 +17,8 @@ import (
 type File struct {
 	escape       rune
 	instructions []*instruction
+	// mentions are where each of Needs.Images is named, once the file is resolved.
+	mentions [][]mention
 }
 
 type instruction struct {

@@ -96,3 +96,15 @@ func FuzzRewritingAddsNoNeeds(f *testing.F) {
 		}
 	})
 }
+
+func TestRenamingChangesImagesAndNoStage(t *testing.T) {
+	file, _ := Parse("FROM a AS a\nFROM --platform=linux/s390x b\nCOPY --from=a /x /x\nCOPY --from=c /y /y\nRUN --mount=from=a,target=/a --mount=from=c,target=/c make\n")
+	needs, _ := file.Resolve("", nil)
+	for i, parent := range needs.Images {
+		file.Rename(i, "pin/"+parent.Name)
+	}
+	want := "FROM pin/a AS a\nFROM --platform=linux/s390x pin/b\nCOPY --from=a /x /x\nCOPY --from=pin/c /y /y\nRUN --mount=from=a,target=/a --mount=from=c,target=/c,from=pin/c make\n"
+	if got := file.String(); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}

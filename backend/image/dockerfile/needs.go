@@ -33,6 +33,13 @@ type Parent struct {
 	Platform string
 }
 
+// mention is a place that names a stage or an image: a FROM, or the flag at this position.
+type mention struct {
+	in   *instruction
+	name string
+	flag int
+}
+
 type stage struct {
 	name string
 	// instructions start with its FROM.
@@ -41,10 +48,11 @@ type stage struct {
 }
 
 type resolver struct {
-	lexer   *shell.Lex
-	globals variables
-	stages  []*stage
-	needs   Needs
+	lexer    *shell.Lex
+	globals  variables
+	stages   []*stage
+	needs    Needs
+	mentions [][]mention
 }
 
 // Resolve returns what it takes to build target, or else the last stage. It drops what that build
@@ -88,7 +96,7 @@ func (f *File) Resolve(target string, args map[string]string) (Needs, error) {
 		}
 		kept = append(kept, s.instructions...)
 	}
-	f.instructions = kept
+	f.instructions, f.mentions = kept, r.mentions
 	return r.needs, nil
 }
 
@@ -156,16 +164,16 @@ func (r *resolver) visit(index int) error {
 		from.Flags = []string{"--platform=" + platform}
 	}
 	from.rewrite(words, false)
-	if err := r.use(Parent{Name: words[0], Platform: platform}, index); err != nil {
+	if err := r.use(mention{in: from, name: words[0]}, platform, index); err != nil {
 		return err
 	}
 	for _, in := range s.instructions[1:] {
-		for _, name := range r.read(in) {
+		for _, named := range r.read(in) {
 			var err error
-			if number, notNumber := strconv.Atoi(name); notNumber == nil && number >= 0 && number < index {
+			if number, notNumber := strconv.Atoi(named.name); notNumber == nil && number >= 0 && number < index {
 				err = r.visit(number)
 			} else {
-				err = r.use(Parent{Name: name}, index)
+				err = r.use(named, "", index)
 			}
 			if err != nil {
 				return err
@@ -175,24 +183,47 @@ func (r *resolver) visit(index int) error {
 	return nil
 }
 
-func (r *resolver) use(parent Parent, before int) error {
+func (r *resolver) use(named mention, platform string, before int) error {
+	parent := Parent{Name: named.name, Platform: platform}
 	if index := r.stageNamed(parent.Name, before); index >= 0 {
 		return r.visit(index)
 	}
-	if parent.Name != "scratch" && !slices.Contains(r.needs.Images, parent) {
-		r.needs.Images = append(r.needs.Images, parent)
+	if parent.Name == "scratch" {
+		return nil
 	}
+	if !slices.Contains(r.needs.Images, parent) {
+		r.needs.Images, r.mentions = append(r.needs.Images, parent), append(r.mentions, nil)
+	}
+	at := slices.Index(r.needs.Images, parent)
+	r.mentions[at] = append(r.mentions[at], named)
 	return nil
 }
 
+// Rename makes a resolved file use another name for the image at this position of Needs.Images.
+func (f *File) Rename(position int, name string) {
+	for _, named := range f.mentions[position] {
+		in := named.in
+		switch in.keyword {
+		case command.From:
+			in.text = strings.Replace(in.text, " "+named.name, " "+name, 1)
+			continue
+		case command.Run: // A mount's last setting counts.
+			in.Flags[named.flag] += ",from=" + name
+		default:
+			in.Flags = append(slices.DeleteFunc(in.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--from=") }), "--from="+name)
+		}
+		in.rewrite(in.arguments(), in.Attributes["json"])
+	}
+}
+
 // read notes what an instruction needs, and returns the stages and images that it names.
-func (r *resolver) read(in *instruction) (named []string) {
+func (r *resolver) read(in *instruction) (named []mention) {
 	reaches := in.keyword == command.Onbuild
 	switch in.keyword {
 	case command.Copy, command.Add:
 		from := in.flag("from")
 		if from != "" {
-			named = append(named, from)
+			named = append(named, mention{in: in, name: from})
 		}
 		sources := in.arguments()
 		for _, source := range sources[:max(len(sources)-1, 0)] {
@@ -203,9 +234,9 @@ func (r *resolver) read(in *instruction) (named []string) {
 			}
 		}
 	case command.Run:
-		for _, flag := range in.Flags {
+		for i, flag := range in.Flags {
 			if mount := parseMount(flag); mount["from"] != "" {
-				named = append(named, mount["from"])
+				named = append(named, mention{in: in, name: mount["from"], flag: i})
 			} else if mount != nil && !slices.Contains([]string{"cache", "tmpfs", "secret", "ssh"}, mount["type"]) {
 				r.addSource(cmp.Or(mount["source"], mount["src"], "."))
 			}
