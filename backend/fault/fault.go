@@ -98,7 +98,10 @@ func From(err error) *Error {
 func IsDiskFull(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(
-		[]string{"no space left on device", "disk quota exceeded", "disk is full", "not enough space on the disk", "out of diskspace"},
+		[]string{
+			"no space left on device", "disk quota exceeded", "disk is full", "not enough space on the disk", "out of diskspace",
+			"unable to write file", // A checkout gives no reason.
+		},
 		func(sign string) bool { return strings.Contains(text, sign) },
 	)
 }
