@@ -55,8 +55,9 @@ func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
 			return err
 		}
 		file, err := dockerfile.Parse(embeddedFiles()["recipes/base.Dockerfile"])
+		args := map[string]string{"PARENT": parent.Name}
 		if err == nil {
-			_, err = file.Resolve("", map[string]string{"PARENT": parent.Name})
+			_, err = file.Resolve("", args)
 		}
 		if err != nil {
 			return err
@@ -64,7 +65,7 @@ func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
 		files := Files{"host-ca.crt": string(authorities)}
 		return b.Build(ctx, tag, Recipe{
 			Name: "Pinbox's base image", Remedy: "Check Docker's network and proxy settings, or set PINBOX_BASE_IMAGE to an image that has the packages.",
-			Dockerfile: file, Parents: []Image{pulled},
+			Dockerfile: file, Args: args, Parents: []Image{pulled},
 			Context: Join(embeddedFiles().Write, files.Write), Trusted: true,
 		}, log)
 	})

@@ -41,6 +41,8 @@ const daemonParent = `set -e
 	PATH=/usr/sbin:/usr/bin
 	programs=$(which dockerd docker docker-init docker-proxy containerd containerd-shim-runc-v2 runc iptables)
 	libraries=$(ldd $programs 2>/dev/null | grep -o ' /[^ ]*' | sed 's|^ /lib|/usr/lib|' | sort -u)
+	# The parent's own libraries stay, because it may be of a newer Debian.
+	libraries=$(docker run --rm --network none "$1" sh -c 'for file; do [ -e $file ] || echo $file; done' sh $libraries)
 	container=$(docker create "$1" true)
 	tar -ch --hard-dereference $programs $libraries /usr/lib/*/xtables | docker cp - "$container:/"
 	docker commit "$container" localhost/with-daemon
