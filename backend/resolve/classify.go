@@ -14,7 +14,7 @@ var signs = []struct {
 	texts   []string
 }{
 	{source.ProxyFailed, []string{"from proxy after connect", "connect tunnel failed", "could not resolve proxy", "proxy connect aborted", "proxyconnect", "proxy authentication required", "unsupported proxy"}},
-	{source.CAUntrusted, []string{"certificate verification failed", "server verification failed", "ssl certificate problem", "x509:", "certificate subject name", "untrusted_root", "untrusted authority", "ssl ca cert", "error setting certificate"}},
+	{source.CAUntrusted, []string{"certificate verification failed", "server verification failed", "ssl certificate problem", "openssl verify result", "error adding trust anchors", "x509:", "certificate subject name", "untrusted_root", "untrusted authority", "ssl ca cert", "error setting certificate"}},
 	{source.SSONeeded, []string{"saml sso", "saml enforcement"}},
 	{source.RateLimited, []string{"returned error: 429", "http 429", "rate limit", "too many requests"}},
 	{source.RepoMoved, []string{"returned error: 30", "http 30"}},
