@@ -185,3 +185,28 @@ func TestAPushSendsOnlyWhatIsNewAfterTheHostMovedOn(t *testing.T) {
 		t.Error("the commit did not arrive")
 	}
 }
+
+func TestLFSContentIsNotPushedToTheWrongServer(t *testing.T) {
+	t.Parallel()
+	w := &workCLI{World: lab.New(t)}
+	repo, store := w.Host.Repo("acme/app"), w.Host.Repo("acme/store")
+	store.Commit("main", githost.LFS("logo.bin", "logo"))
+	repo.Commit("main", githost.LFS("logo.bin", "logo"), githost.Files{".lfsconfig": "[lfs]\nurl = " + store.URL() + "/info/lfs\n"})
+	w.MustPinbox("create", "acme/app", "--name", "box")
+	w.Shell("box", "echo text >text")
+	w.expect(t, 0, "Pushed", "push", "box", "--commit", "No LFS content")
+	before := repo.Head("box")
+
+	w.Shell("box", "echo new >logo.bin")
+	w.expect(t, 6, ".lfsconfig names a server", "push", "box", "--commit", "New logo")
+	if repo.Head("box") != before || repo.HasLFS("new\n") {
+		t.Error("the refused push sent something")
+	}
+	w.expect(t, 6, "unpushed", "rm", "box")
+
+	w.Shell("box", "git config --file .lfsconfig lfs.url "+repo.URL()+"/info/lfs")
+	w.expect(t, 0, "Pushed", "push", "box", "--commit", "Use the host's own server")
+	if !repo.HasLFS("new\n") {
+		t.Error("the content did not arrive")
+	}
+}

@@ -48,8 +48,11 @@ func (f *fetching) fetchLFS(ctx context.Context, r *repository, named, listed st
 		allowed := r.trusted || own && r.mayHaveCredential() || !own && named == listed
 		failed = f.tryGrants(ctx, server, allowed, download)
 	}
-	if failed == nil {
+	if failed == nil && len(left) == 0 {
 		return nil
+	}
+	if failed == nil { // git-lfs succeeds when a server offers no download for an object.
+		failed = &failure{err: source.Checkout.Fault(source.GitFailed, server), host: server.Host}
 	}
 	f.warn(f.missingLFS(r.folder, left, *failed))
 	return failed.fatal(ctx)
@@ -74,4 +77,10 @@ func lfsEndpoint(named string, own source.Repo) (server source.Repo, endpoint st
 		return server, server.URL() + lfsRoute, nil
 	}
 	return server, server.URL(), nil
+}
+
+// IsOwnLFSServer reports whether the URL in a repository's .lfsconfig, if any, is its host's own server for it.
+func IsOwnLFSServer(named string, repo source.Repo) bool {
+	server, endpoint, err := lfsEndpoint(named, repo)
+	return err == nil && server.Key() == repo.Key() && strings.HasSuffix(endpoint, lfsRoute)
 }

@@ -36,6 +36,10 @@ type Pulled struct {
 	Merge string `json:"merge"`
 	// MissingLFS is how many LFS files could not be fetched.
 	MissingLFS int `json:"missing_lfs"`
+
+	// storedLFS is how many LFS files arrived, and lfsServers are the URLs in a pushed .lfsconfig.
+	storedLFS  int
+	lfsServers []string
 }
 
 // Pull brings commits into the sandbox's origin/*. It changes no file, branch or index there.
@@ -94,6 +98,9 @@ func (p *Pulled) read(r *records) error {
 	return r.each(func(kind string) {
 		switch kind {
 		case "lfs":
+			p.storedLFS++
+		case "lfs-server":
+			p.lfsServers = append(p.lfsServers, r.text())
 		case "lfs-missing":
 			p.MissingLFS++
 		case "previous":

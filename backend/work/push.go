@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"pinbox/backend/box"
+	"pinbox/backend/checkout"
 	"pinbox/backend/fault"
 	"pinbox/backend/github"
 	"pinbox/backend/plain"
@@ -145,6 +146,12 @@ func (d *Desk) send(ctx context.Context, errand *errand, sandbox box.Sandbox, pl
 	}
 	if err != nil {
 		return err
+	}
+	elsewhere := func(named string) bool { return !checkout.IsOwnLFSServer(named, plan.Repo) }
+	if received.storedLFS > 0 && slices.ContainsFunc(received.lfsServers, elsewhere) {
+		return source.Push.Explain(fault.Conflict, "push_lfs_elsewhere", plan.Repo,
+			"the commits have new LFS content, and .lfsconfig names a server for it that Pinbox does not upload to",
+			"Export the work, and push it from your own clone.").WithCommand("pinbox export " + sandbox.Name)
 	}
 	said := make(head, 0, 32<<10)
 	defer func() { clear(said) }()

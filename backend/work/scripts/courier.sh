@@ -79,13 +79,18 @@ fetch_bases() {
 	((${#wanted[@]} == 0)) || fetch 1 "${wanted[@]}"
 }
 
-# receive_work URL PIN HEAD checks and stores what send_work wrote. It runs with no token.
+# receive_work URL PIN HEAD checks and stores what send_work wrote, and records the LFS servers that
+# HEAD names. It runs with no token.
 receive_work() {
 	open_repository "$1" "$2"
 	receive_lfs "$GIT_DIR/lfs"
 	git index-pack --stdin --fix-thin --strict --max-input-size=$((2 << 30)) >/dev/null
 	git rev-list --quiet --objects "$3" --not --all
 	git update-ref refs/heads/work "$3"
+	local key named
+	for key in lfs.url lfs.pushurl remote.origin.lfsurl; do
+		if named=$(git config --no-includes --blob "$3:.lfsconfig" $key 2>/dev/null); then record lfs-server "${named:0:2000}"; fi
+	done
 }
 
 # push URL PIN BRANCH EXPECTED FORCE BASE... replaces EXPECTED, which may be empty, and only that.
