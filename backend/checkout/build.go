@@ -92,9 +92,14 @@ func labelled(volume docker.Volume) (Snapshot, bool) {
 // adopt looks for a checkout that was finished and never recorded, after a crash or the loss of the
 // database. Its ready marker and its HEAD must both match. No token is involved.
 func (c *Cache) adopt(ctx context.Context, wanted Snapshot, volumes map[string]docker.Volume) (Snapshot, bool) {
+	recorded, _ := c.records().List() // Without them, the marker still decides.
 	for _, volume := range volumes {
 		found, ok := labelled(volume)
 		if !ok || found.Key != wanted.Key || len(absent(found.Layers, volumes)) > 0 {
+			continue
+		}
+		// An incomplete checkout has the wanted key in its label, and another in its record.
+		if slices.ContainsFunc(recorded, func(known Snapshot) bool { return known.Layers[0] == volume.Name }) {
 			continue
 		}
 		temporary := &scratch{cache: c}

@@ -21,7 +21,7 @@ import (
 )
 
 // format is part of every snapshot's identity. Raise it when a checkout's contents change.
-const format = 2
+const format = 3
 
 // maxLayers bounds a chain of snapshots, and with it the mounts of a sandbox.
 const maxLayers = 6

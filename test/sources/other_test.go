@@ -1,9 +1,12 @@
 package sources
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pinbox/backend/lab"
@@ -82,6 +85,7 @@ func TestLocalClone(t *testing.T) {
 	app := w.Host.Repo("acme/app")
 	app.Commit("main", githost.Files{"a": "one\n"}, githost.LFS("big", "app bytes\n"),
 		githost.Submodule("lib", "../lib.git", lib.Commit("main", githost.LFS("big", "lib bytes\n"))))
+	w.Must("git", "lfs", "install", "--skip-repo")
 	w.Must("sh", "-ec", `git -c 'credential.helper=!gh auth git-credential' clone -q --recurse-submodules "$1" 'my app'; cd 'my app'
 		git tag -a v1 -m v1; echo two >a; git commit -qam two; echo dirty >a; echo secret >untracked; git config core.autocrlf true`, "sh", app.URL())
 	w.Setenv("GH_PATH", "/no/gh")
@@ -97,4 +101,53 @@ func TestLocalClone(t *testing.T) {
 	if seen := w.Host.Requests(); len(seen) > 0 {
 		t.Errorf("the network was used: %+v", seen)
 	}
+}
+
+func TestALocalCloneWithSHA256(t *testing.T) {
+	t.Parallel()
+	w := lab.New(t)
+	w.Must("git", "lfs", "install", "--skip-repo")
+	commit := strings.TrimSpace(w.Must("sh", "-ec", `git init -q -b main --object-format=sha256 app; cd app; git lfs track big >/dev/null
+		echo one >a; echo bytes >big; git add .; git commit -qm one; git rev-parse HEAD`))
+	wantWarnings(t, create(t, w, "box", "./app"), nil)
+	wantOutput(t, w, "box", "git rev-parse HEAD; cat a big; git status --porcelain; echo two >a", commit+"\none\nbytes")
+	if diff := w.MustPinbox("diff", "box"); !strings.Contains(diff, "+two") {
+		t.Errorf("the diff is:\n%s", diff)
+	}
+	w.MustPinbox("export", "box")
+
+	// The clone has lost the content, and there is no host to ask.
+	w.Must("sh", "-ec", "cd app; echo other >big; git commit -qam two; git show HEAD:big >big; git add big; rm -r .git/lfs/objects")
+	wantWarnings(t, create(t, w, "lost", "./app"), map[string][]string{"": {"pointers: big.", "git lfs fetch"}})
+}
+
+func TestAPointerLeftBehindIsNeverSilentOrCached(t *testing.T) {
+	t.Parallel()
+	w := lab.New(t)
+	watcher := w.Watch()
+	// A pointer is as long as this content, and the name has a character that git's prompt encodes.
+	content, app := strings.Repeat("x", 128), w.Host.Repo("acme/c++")
+	app.Commit("main", githost.LFS("big", content), githost.LFS("unwanted", "other"), githost.Files{".lfsconfig": "[lfs]\nfetchexclude = unwanted\n"})
+	// To git-lfs, an object with no download is no failure.
+	mend := w.Host.Intercept(githost.OnPath("/objects/batch", githost.Respond(func(out http.ResponseWriter, _ *http.Request) {
+		out.Header().Set("Content-Type", "application/vnd.git-lfs+json")
+		fmt.Fprintf(out, `{"objects": [{"oid": "%x", "size": %d}]}`, sha256.Sum256([]byte(content)), len(content))
+	})))
+	var containers atomic.Int32
+	watcher.Before(func(r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/containers/create") {
+			containers.Add(1)
+		}
+	})
+	var made []int32
+	for _, name := range []string{"one", "two", "three"} {
+		wantWarnings(t, create(t, w, name, "acme/c++"), map[string][]string{"": {"pointers: big."}})
+		made = append(made, containers.Swap(0))
+	}
+	if made[2] > made[1] {
+		t.Errorf("each create takes more containers than the last: %v", made)
+	}
+	mend()
+	wantWarnings(t, create(t, w, "whole", "acme/c++"), nil)
+	wantOutput(t, w, "whole", "head -c 7 unwanted; cat big", "version"+content)
 }

@@ -174,6 +174,7 @@ func TestACheckoutOverAnotherEqualsAFreshOne(t *testing.T) {
 	first := lib.Commit("main", githost.Files{"text": "a\nb\n", "old": "x"}, githost.Submodule("inner", "../inner.git", innerAt), githost.LFS("big", "one"))
 	later := lib.Commit("main", githost.Remove("old"), githost.Remove("inner"), githost.Remove(".gitmodules"), githost.LFS("big", "two"))
 	app := w.Host.Repo("acme/app")
+	w.Must("git", "lfs", "install", "--skip-repo")
 	const survey = `find . -name .git -prune -o -printf '%p %y %l\n' | LC_ALL=C sort
 		find . -name .git -prune -o -type f -print | LC_ALL=C sort | xargs sha256sum
 		find .git -name HEAD -not -path '*/logs/*' -not -path '*/refs/*' | LC_ALL=C sort

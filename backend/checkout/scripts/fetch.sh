@@ -57,7 +57,7 @@ enter() {
 		mkdir -p "$git_dir"/{hooks,info}
 		git --git-dir="$git_dir" --work-tree=. init -q --template= --object-format="$(format_of "$commit")"
 		# The index must stay valid through an overlay, a copy and a change of owner.
-		printf '\tcheckStat = minimal\n\ttrustctime = false\n[remote "origin"]\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n' >>"$git_dir/config"
+		printf '[core]\n\tcheckStat = minimal\n\ttrustctime = false\n[remote "origin"]\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n' >>"$git_dir/config"
 		if [[ $folder ]]; then
 			echo "gitdir: $(realpath --relative-to=. "$git_dir")" >.git
 			git config core.worktree "$(realpath --relative-to="$git_dir" .)"

@@ -7,7 +7,7 @@ lfs_git() {
 }
 
 # fetch_lfs FOLDER GIT_DIR MAX_BYTES [URL ENDPOINT] downloads from ENDPOINT, with the credential of URL,
-# and puts in place whatever is at hand. Unless the download was whole, it records the pointers that are left.
+# and puts in place whatever is at hand. It records the pointers that are left, whatever git-lfs claims.
 fetch_lfs() {
 	local git_dir=/snapshot/$2 max_bytes=$3 status=0 scratch config
 	cd "/snapshot/$1" || return
@@ -26,12 +26,24 @@ fetch_lfs() {
 			-c lfs.fetchrecentalways=false lfs fetch server HEAD >&2 || status=$?
 	fi
 	place_lfs
-	if [[ ! ${4:-} ]] || ((status != 0)); then
-		lfs_git -c core.quotePath=false lfs ls-files --long | sed -nE 's/^([0-9a-f]{64}) - /pointer \1 /p' | tr '\n' '\0'
-	fi
+	record_pointers "$scratch/wanted"
 	rm -rf "$scratch" "$git_dir"/lfs/{logs,tmp,incomplete}
 	printf '%s\n' "$config" >"$git_dir/config"
 	return "$status"
+}
+
+# record_pointers SCRATCH_FILE records each LFS file that is still a pointer, unless .lfsconfig asks for that.
+record_pointers() {
+	local include exclude
+	include=$(git config --no-includes --blob HEAD:.lfsconfig lfs.fetchinclude 2>/dev/null) || true
+	exclude=$(git config --no-includes --blob HEAD:.lfsconfig lfs.fetchexclude 2>/dev/null) || true
+	[[ ! $include$exclude ]] || lfs_git -c core.quotePath=false lfs ls-files --name-only --include="$include" --exclude="$exclude" >"$1"
+	lfs_git ls-files -z ':(attr:filter=lfs)' | perl -0nle '
+		BEGIN { $filtered = open my $list, "<", shift; local $/ = "\n"; chomp(@wanted = $filtered ? <$list> : ()); @wanted{@wanted} = () }
+		next if $filtered && !exists $wanted{$_} || -l || !-f _ || -s _ >= 1024;
+		open my $file, "<", $_ or die;
+		read $file, my $content, 1024;
+		print "pointer $1 $_" if $content =~ m{\Aversion https://\S+\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize [1-9]}' "$1"
 }
 
 # place_lfs replaces each file that is still its pointer, if its object is at hand.
