@@ -12,12 +12,27 @@ import (
 
 func (w *World) startEngine(options engine.Options) {
 	w.t.Helper()
+	w.NeedPrivateLab()
 	options.Progress = os.Stderr
 	e, err := engine.StartBeside(options)
 	w.check(err)
 	w.t.Cleanup(func() { w.check(e.Remove()) })
 	w.Engine = e
 	w.Setenv("DOCKER_HOST", e.Host())
+}
+
+// NeedPrivateLab ends a test that cannot run on the user's own engine: it fails in CI, and elsewhere
+// is skipped with the reason.
+func (w *World) NeedPrivateLab() {
+	w.t.Helper()
+	if engine.InPrivateLab() {
+		return
+	}
+	const reason = "this test needs the lab's private engine, which needs Linux and root"
+	if test, ok := w.t.(interface{ Skip(args ...any) }); ok && os.Getenv("CI") == "" {
+		test.Skip(reason)
+	}
+	w.t.Fatalf(reason)
 }
 
 // Docker is Must for the docker CLI.

@@ -12,7 +12,14 @@ const makeWork = "echo mine > notes; git add notes; git commit -qm mine; echo mo
 
 func (s *scene) hasWork(name string) {
 	s.t.Helper()
-	s.equal("the work in "+name, s.Shell(name, "git log -1 --format=%s; cat notes ~/file src/a.txt"), "mine\nmine\nmore\nhome\na")
+	var result lab.Result
+	// The engine may still be carrying out a killed command's last request, such as a stop.
+	for range 3 {
+		if result = s.Pinbox("exec", name, "--", "sh", "-c", "git log -1 --format=%s; cat notes ~/file src/a.txt"); result.Code == 0 {
+			break
+		}
+	}
+	s.equal("the work in "+name, result, lab.Result{Stdout: "mine\nmine\nmore\nhome\na\n"})
 }
 
 func TestWorkSurvivesWhatUsersDoBehindOurBack(t *testing.T) {
