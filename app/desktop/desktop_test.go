@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -58,7 +59,9 @@ func TestALaunchGoesToTheFirstInstanceOrTakesItsPlace(t *testing.T) {
 		}
 	}
 	stop()
-	<-stopped
+	if err := <-stopped; !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
 	go func() { // The first instance is quitting when the next launch comes.
 		defer release()
 		for _, err := os.Stat(i.handOver); err != nil; _, err = os.Stat(i.handOver) {

@@ -58,7 +58,7 @@ func (t Target) String() string {
 	if t.Ref != "" {
 		query.Set("ref", t.Ref)
 	}
-	return "pinbox://open?" + query.Encode()
+	return "pinbox://open?" + strings.ReplaceAll(query.Encode(), "+", "%20")
 }
 
 // To returns the link to a pin's exact commit. It names the host, since the reader's default may be another.
@@ -79,7 +79,7 @@ func queryOf(text string) (url.Values, bool) {
 	if err != nil || parsed.Scheme != "pinbox" || !strings.EqualFold(parsed.Host, "open") || parsed.User != nil || len(parsed.Path) > 1 {
 		return nil, false
 	}
-	// Neither a ref nor an address has a space, so a plus stands for itself.
+	// A tag such as v1+build is typed as it is, so a plus stands for itself.
 	query, err := url.ParseQuery(strings.ReplaceAll(parsed.RawQuery, "+", "%2B"))
 	return query, err == nil && len(query["repo"])+len(query["url"]) == 1 && len(query["ref"]) <= 1
 }

@@ -64,7 +64,9 @@ func Star(db *store.Store, repo source.Repo, starred bool) error {
 }
 
 // IsFavourite reports whether repo, in any spelling, is starred.
-func (l Shortlist) IsFavourite(repo source.Repo) bool { return slices.ContainsFunc(l.Favourites, sameAs(repo)) }
+func (l Shortlist) IsFavourite(repo source.Repo) bool {
+	return slices.ContainsFunc(l.Favourites, sameAs(repo))
+}
 
 func without(repos []source.Repo, repo source.Repo) []source.Repo {
 	return slices.DeleteFunc(repos, sameAs(repo))
@@ -74,4 +76,6 @@ func sameAs(repo source.Repo) func(source.Repo) bool {
 	return func(other source.Repo) bool { return other.Key() == repo.Key() }
 }
 
-func documents(db *store.Store) store.Documents[Shortlist] { return store.Of[Shortlist](db, "shortlist") }
+func documents(db *store.Store) store.Documents[Shortlist] {
+	return store.Of[Shortlist](db, "shortlist")
+}

@@ -27,7 +27,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func repo(name any) source.Repo { return source.Repo{Host: "github.com", Path: fmt.Sprint("acme/", name)} }
+func repo(name any) source.Repo {
+	return source.Repo{Host: "github.com", Path: fmt.Sprint("acme/", name)}
+}
 
 func TestRecentKeepsTheLatestOnceEach(t *testing.T) {
 	db := open(t)

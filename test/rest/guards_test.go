@@ -91,7 +91,7 @@ func TestALinkSignsOneBrowserIn(t *testing.T) {
 	s.send(t, "", "POST /session", "").is(t, 401)
 	s.expect(t, "POST /session/links", "", 201, s.URL+"/?signin=")
 
-	watch := func(token string) (*websocket.Conn, string, error) {
+	watch := func(token string) (string, error) {
 		dialer := websocket.Dialer{Subprotocols: []string{"pinbox", token}}
 		socket, response, err := dialer.Dial("ws"+strings.TrimPrefix(s.URL, "http")+"/session/bridge", http.Header{"Origin": {s.URL}})
 		must(t, err)
@@ -99,14 +99,14 @@ func TestALinkSignsOneBrowserIn(t *testing.T) {
 		t.Cleanup(func() { _ = socket.Close() })
 		_ = socket.WriteMessage(websocket.TextMessage, []byte(`[{"id":1,"operation":"watchShortlist","request":{}}]`))
 		_, message, err := socket.ReadMessage()
-		return socket, string(message), err
+		return string(message), err
 	}
 	for _, token := range []string{code, s.readOnly} {
-		if _, message, err := watch(token); !websocket.IsCloseError(err, 4401) {
+		if message, err := watch(token); !websocket.IsCloseError(err, 4401) {
 			t.Errorf("with no session: %s, %v", message, err)
 		}
 	}
-	if _, message, err := watch(session); !strings.Contains(message, "favourites") {
+	if message, err := watch(session); !strings.Contains(message, "favourites") {
 		t.Fatalf("with a session: %s, %v", message, err)
 	}
 	// An open page does not keep the server from stopping.
