@@ -74,5 +74,16 @@ func (e *Engine) Build(ctx context.Context, b Build) error {
 	case err == nil || client.IsErrConnectionFailed(err) || errors.Is(err, io.ErrUnexpectedEOF) || fault.IsDiskFull(err.Error()):
 		return e.explain(err)
 	}
-	return &BuildError{Step: trace.failed, Reason: err.Error()}
+	return buildFailed(trace.failed, err.Error())
+}
+
+// With the containerd image store, an older Docker looks for the uploaded context on the network.
+var contextNotTaken = regexp.MustCompile(`^failed to read downloaded context: .*(http://build-context-|invalid response status)`)
+
+func buildFailed(step, reason string) error {
+	if contextNotTaken.MatchString(reason) {
+		return fault.New(fault.Unavailable, "builder_too_old", "This Docker cannot build Pinbox's images while it uses the containerd image store.",
+			"Update to Docker 28 or later, or turn the containerd image store off in Docker's settings.")
+	}
+	return &BuildError{Step: step, Reason: reason}
 }
