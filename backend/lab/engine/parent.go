@@ -14,7 +14,10 @@ import (
 
 // ParentImage is the image that every lab engine starts with. It has the
 // packages of Pinbox's base image, which therefore builds with no download.
-const ParentImage = "pinbox-lab/parent:bookworm"
+const ParentImage = "pinbox-lab/parent:" + Release
+
+// Release is the Debian of Pinbox's default base image, so that tests meet the git that users get.
+const Release = "trixie"
 
 var parentPackages = []string{
 	"ca-certificates", "git", "git-lfs", "curl", "less", "nano", "sudo", "openssh-sftp-server", "rsync",
@@ -39,7 +42,7 @@ func parentArchive(progress io.Writer) (string, error) {
 		return "", err
 	}
 	packages := strings.Join(parentPackages, ",")
-	archive := filepath.Join(cache, fmt.Sprintf("parent-%s-%.4x.tar", runtime.GOARCH, sha256.Sum256([]byte(packages))))
+	archive := filepath.Join(cache, fmt.Sprintf("%s-%s-%.4x.tar", Release, runtime.GOARCH, sha256.Sum256([]byte(packages))))
 	lock := flock.New(archive + ".lock")
 	if err := lock.Lock(); err != nil {
 		return "", err
@@ -59,7 +62,7 @@ func parentArchive(progress io.Writer) (string, error) {
 		return "", err
 	}
 	// In a mount namespace of its own, an interrupted debootstrap leaves no /proc or /sys below root.
-	if _, err := output("unshare", "--mount", "debootstrap", "--variant=minbase", "--include="+packages, "bookworm", root); err != nil {
+	if _, err := output("unshare", "--mount", "debootstrap", "--variant=minbase", "--include="+packages, Release, root); err != nil {
 		return "", err
 	}
 	if _, err := output("tar", "-C", root, "-cf", archive+".part",

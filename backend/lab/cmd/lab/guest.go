@@ -112,7 +112,7 @@ func importRelay(image, architecture string) error {
 
 // makeParent builds the parent image: debootstrap needs root.
 func makeParent(image string) error {
-	from := cmp.Or(os.Getenv("PINBOX_BASE_IMAGE"), "debian:bookworm-slim")
+	from := cmp.Or(os.Getenv("PINBOX_BASE_IMAGE"), "debian:"+engine.Release+"-slim")
 	fmt.Fprintf(os.Stderr, "lab: building a parent image on %s (PINBOX_BASE_IMAGE names another)\n", from)
 	_, err := docker(strings.NewReader(engine.ParentDockerfile(from)), "build", "--tag", image, "-")
 	return err
