@@ -64,8 +64,20 @@ func (t *Toolchain) finish(ctx context.Context, added []*feature) error {
 		return err
 	}
 	t.Image.Foreign = true
-	if t.account, err = t.readAccount(ctx); err == nil && t.account.Hiding != "" {
+	if t.account, err = t.readAccount(ctx); err != nil {
+		return err
+	}
+	return t.checkVolumes(ctx)
+}
+
+func (t *Toolchain) checkVolumes(ctx context.Context) error {
+	if t.account.Hiding != "" {
 		return unusable("its image has the VOLUME %s, which would hide files of the sandbox from diff, push and delete", quote(t.account.Hiding))
+	}
+	// Podman's builder drops what a step does to a VOLUME, so the folder stays root's.
+	engine, err := t.job.Engine.Identity(ctx)
+	if engine.Podman && t.account.Owner.UID != 0 && slices.Contains(t.Image.Volumes, box.WorkspaceDir) {
+		return unusable("its image has the VOLUME %s, where Podman would let only root write", quote(box.WorkspaceDir))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package image
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,7 +13,8 @@ import (
 func TestAFailureShowsNoSecret(t *testing.T) {
 	const value = `sentinel"value`
 	err := buildFailed(Recipe{Secrets: []string{value}}, &docker.BuildError{Step: "RUN login " + value, Reason: fmt.Sprintf("process %q failed", value)})
-	if failure := fmt.Sprint(err.Error(), err.(*fault.Error).Details); strings.Contains(failure, "sentinel") || strings.Count(failure, "***") != 2 {
+	failed, _ := errors.AsType[*fault.Error](err)
+	if failure := fmt.Sprint(failed.Message, failed.Details); strings.Contains(failure, "sentinel") || strings.Count(failure, "***") != 2 {
 		t.Error(failure)
 	}
 }

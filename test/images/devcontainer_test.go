@@ -12,6 +12,10 @@ import (
 
 func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 	s := newScene(t)
+	volumes := "/data /home/dev"
+	if !strings.Contains(s.Docker("version"), "Podman") {
+		volumes += " /workspace"
+	}
 	watcher := s.Watch()
 	config := s.Host.Repo("acme/config").Commit("main", githost.Files{
 		"devcontainer.json": "\uFEFF" + `// The team's toolchain.
@@ -34,7 +38,7 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 			COPY deps/ /deps/
 			COPY --from=` + engine.ParentImage + ` /etc/passwd /deps-of-the-parent
 			RUN --mount=from=` + engine.ParentImage + `,target=/parent install -d -o dev /data && test -d /parent/etc
-			VOLUME /data /workspace /home/dev
+			VOLUME ` + volumes + `
 			RUN --mount=type=cache,target=/cache ls /cache >/found-in-cache; touch /cache/file
 			FROM dev AS release
 			COPY . /app`,
