@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,15 +79,15 @@ func withOneSandbox(b *testing.B) *desk {
 	return d
 }
 
-// processorTime adds up the threads of a program and its children.
+// processorTime adds up the time of a program and its children.
 func (d *desk) processorTime(p *process) (total time.Duration) {
 	for pid := range strings.FieldsSeq(d.Must("pgrep", "-g", strconv.Itoa(p.cmd.Process.Pid))) {
-		threads, _ := filepath.Glob("/proc/" + pid + "/task/*/schedstat")
-		for _, thread := range threads {
-			var ran time.Duration
-			content, _ := os.ReadFile(thread)
-			_, _ = fmt.Sscan(string(content), &ran)
-			total += ran
+		stat, _ := os.ReadFile("/proc/" + pid + "/stat")
+		_, afterName, _ := strings.Cut(string(stat), ") ")
+		const userTime, systemTime, tick = 11, 12, 10 * time.Millisecond
+		for _, field := range strings.Fields(afterName)[userTime : systemTime+1] {
+			ticks, _ := strconv.Atoi(field)
+			total += time.Duration(ticks) * tick
 		}
 	}
 	return total
