@@ -33,7 +33,8 @@ func BenchmarkStart(b *testing.B) {
 		begun := time.Now()
 		program := d.start(cmd)
 		for !painted() {
-			if time.Sleep(4 * time.Millisecond); time.Since(begun) > time.Minute {
+			if time.Sleep(4 * time.Millisecond); time.Since(begun) > 20*time.Second {
+				d.screenshot("failure")
 				b.Fatalf("%s painted nothing", cmd)
 			}
 		}
