@@ -69,6 +69,7 @@ func (s *scene) publishFeature(name, spec, install string) {
 func TestFeaturesComeFromARegistryInOrder(t *testing.T) {
 	s := newScene(t)
 	var requests, localRequests atomic.Int32
+	s.NeedPrivateLab()
 	host := s.Serve(privateRegistry(&requests))
 	local := httptest.NewServer(privateRegistry(&localRequests))
 	defer local.Close()
@@ -109,6 +110,7 @@ func TestFeaturesComeFromARegistryInOrder(t *testing.T) {
 
 func TestAPullRequestGetsOnlyPublicImagesUnasked(t *testing.T) {
 	s := newScene(t)
+	s.NeedPrivateLab()
 	private := privateRegistry(new(atomic.Int32))
 	var logins atomic.Int32
 	host := s.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -157,6 +159,7 @@ CMD ["/bin/sh", "-c", "echo its own command >/tmp/command; exec sleep 1000"]
 func TestABareImageIsPulledWithTheUsersLogin(t *testing.T) {
 	s := newScene(t)
 	// An engine needs no certificate for a registry on loopback.
+	s.NeedPrivateLab()
 	server := httptest.NewServer(privateRegistry(new(atomic.Int32)))
 	defer server.Close()
 	host := server.Listener.Addr().String()
