@@ -10,14 +10,12 @@ import (
 func profileOperations() []Operation {
 	return []Operation{
 		call("listProfiles", (*Service).ListProfiles),
-		call("getProfile", (*Service).GetProfile),
 		call("addProfile", (*Service).AddProfile),
 		call("updateProfile", (*Service).UpdateProfile),
 		call("removeProfile", (*Service).RemoveProfile),
 		call("suggestProfile", (*Service).SuggestProfile),
 		call("checkHost", (*Service).CheckHost),
 		call("listWorkflows", (*Service).ListWorkflows),
-		call("getImageLayer", (*Service).GetImageLayer),
 	}
 }
 

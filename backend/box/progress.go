@@ -68,13 +68,3 @@ type Reporter struct {
 	// Ask returns the zero Answer where there is nobody to ask.
 	Ask Asker
 }
-
-// Silent is the reporter of work that nobody watches.
-func Silent() Reporter {
-	return Reporter{
-		Log:  io.Discard,
-		Note: func(string) {},
-		Warn: func(Warning) {},
-		Ask:  func(context.Context, Question) (Answer, error) { return Answer{}, nil },
-	}
-}

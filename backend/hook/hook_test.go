@@ -81,9 +81,12 @@ func (s *scene) hook(content string) (box.HookResult, error) {
 }
 
 func (s *scene) reporter() box.Reporter {
-	report := box.Silent()
-	report.Warn = func(warning box.Warning) { s.warnings = append(s.warnings, warning) }
-	return report
+	return box.Reporter{
+		Log:  io.Discard,
+		Note: func(string) {},
+		Warn: func(warning box.Warning) { s.warnings = append(s.warnings, warning) },
+		Ask:  func(context.Context, box.Question) (box.Answer, error) { return box.Answer{}, nil },
+	}
 }
 
 func (s *scene) mustHook(content string) box.HookResult {
@@ -196,7 +199,7 @@ func TestAFailingHookChangesNothing(t *testing.T) {
 func TestAHookIsRefused(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, "echo a >a")
-	if _, err := s.runner.Run(t.Context(), s.sandbox, s.workspace, box.Silent()); fault.Code(err) != "hook_file_missing" {
+	if _, err := s.runner.Run(t.Context(), s.sandbox, s.workspace, s.reporter()); fault.Code(err) != "hook_file_missing" {
 		t.Errorf("with no script: %v", err)
 	}
 	s.sandbox.Used = true

@@ -55,10 +55,10 @@ type World struct {
 }
 
 type settings struct {
-	hostName       string
-	proxied, ownCA bool
-	proxyPassword  string
-	engine         *engine.Options
+	hostName      string
+	proxied       bool
+	proxyPassword string
+	engine        *engine.Options
 }
 
 // Option changes a new world.
@@ -72,10 +72,6 @@ func Named(host string) Option { return func(s *settings) { s.hostName, s.proxie
 func Proxied(password string) Option {
 	return func(s *settings) { s.proxied, s.proxyPassword = true, password }
 }
-
-// OwnCA gives the world a CA that no other has. Worlds share one by default, because
-// Pinbox builds its base image anew for each set of CAs.
-func OwnCA() Option { return func(s *settings) { s.ownCA = true } }
 
 // OwnEngine gives the world a throw-away Docker engine, to stop, restart or prune.
 func OwnEngine() Option { return func(s *settings) { s.engine = &engine.Options{} } }
@@ -94,7 +90,7 @@ func New(t githost.T, options ...Option) *World {
 		option(&s)
 	}
 	w := newFolders(t)
-	w.Network = githost.NewNetwork(t, filepath.Join(w.root, "hosts"), s.ownCA)
+	w.Network = githost.NewNetwork(t, filepath.Join(w.root, "hosts"))
 	w.Host = w.AddHost(s.hostName)
 	w.Token = w.Host.Token
 	w.env = w.baseEnv()
@@ -111,9 +107,7 @@ func New(t githost.T, options ...Option) *World {
 		w.startEngine(*s.engine)
 	} else {
 		t.Cleanup(func() { RemoveDockerObjects(w.Label) })
-		if !s.ownCA {
-			t.Cleanup(func() { keepBaseImage(w.Label) })
-		}
+		t.Cleanup(func() { keepBaseImage(w.Label) })
 	}
 	return w
 }

@@ -51,18 +51,14 @@ type Network struct {
 	routes sync.Map // "name:443" → the address of its listener
 }
 
-// NewNetwork keeps its CA certificate and its hosts' repositories in dir. Its CA is a new one, or else the lab's.
-func NewNetwork(t T, dir string, ownCA bool) *Network {
+// NewNetwork keeps its CA certificate and its hosts' repositories in dir. All networks share
+// the lab's CA, because Pinbox builds its base image anew for each set of CAs.
+func NewNetwork(t T, dir string) *Network {
 	t.Helper()
 	if engine.LabDir == "" {
 		t.Fatalf("this needs the lab: go run ./backend/lab/cmd/lab run -- COMMAND (see docs/testing.md)")
 	}
-	n := &Network{CAFile: filepath.Join(dir, "ca.pem"), t: t, dir: dir}
-	if ownCA {
-		n.ca = newAuthority(t)
-	} else {
-		n.ca = labAuthority(t)
-	}
+	n := &Network{CAFile: filepath.Join(dir, "ca.pem"), t: t, dir: dir, ca: labAuthority(t)}
 	check(t, os.MkdirAll(dir, 0o755))
 	check(t, os.WriteFile(n.CAFile, n.ca.pem(), 0o644))
 	return n

@@ -53,11 +53,6 @@ func DefaultBranch(name string) RepoOption { return func(r *Repo) { r.defaultBra
 // Updated sets the time by which the repository is listed. By default, later repositories are newer.
 func Updated(at time.Time) RepoOption { return func(r *Repo) { r.updated = at } }
 
-// AlsoFor admits tokens, which need reach nothing else, beside the account's.
-func AlsoFor(tokens ...string) RepoOption {
-	return func(r *Repo) { r.tokens = append(r.tokens, tokens...) }
-}
-
 // OnlyFor admits tokens in place of the account's.
 func OnlyFor(tokens ...string) RepoOption {
 	return func(r *Repo) { r.tokens, r.exclusive = tokens, true }
