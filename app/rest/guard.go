@@ -1,12 +1,11 @@
 package rest
 
 import (
-	"net"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"pinbox/backend/fault"
+	"pinbox/backend/hostnet"
 	"pinbox/frontend"
 )
 
@@ -38,6 +37,5 @@ func (s *Server) guard(next http.Handler) http.Handler {
 
 // isLoopbackHost allows any port, because a tunnel's may differ from ours.
 func isLoopbackHost(hostPort string) bool {
-	host := (&url.URL{Host: hostPort}).Hostname()
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+	return hostnet.IsLoopback((&url.URL{Host: hostPort}).Hostname())
 }

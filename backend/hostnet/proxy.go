@@ -73,8 +73,11 @@ func (p Proxy) IsSet() bool { return p.http != nil || p.https != nil }
 // OnLoopback reports whether the proxy is at an address that, in a container, means the container.
 func (p Proxy) OnLoopback() bool { return isLoopback(p.http) || isLoopback(p.https) }
 
-func isLoopback(address *url.URL) bool {
-	return address != nil && (strings.EqualFold(address.Hostname(), "localhost") || net.ParseIP(address.Hostname()).IsLoopback())
+func isLoopback(address *url.URL) bool { return address != nil && IsLoopback(address.Hostname()) }
+
+// IsLoopback reports whether host, which has no port, is localhost or a loopback address.
+func IsLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 // ContainerProxy is the host's proxy as a container must address it. Off Linux the engine is in a
