@@ -66,6 +66,7 @@ linters:
             - "**/backend/secret/**"
             - "**/backend/fault/**"
             - "**/backend/plain/**"
+            - "**/backend/excerpt/**"
             - "**/backend/link/**"
             - "!$test"
           list-mode: lax

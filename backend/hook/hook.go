@@ -18,6 +18,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
+	"pinbox/backend/excerpt"
 	"pinbox/backend/fault"
 	"pinbox/backend/home"
 	"pinbox/backend/lock"
@@ -34,7 +35,7 @@ var applyScript string
 type Workspace func(ctx context.Context, script string, args []string, streams docker.Streams) (int, error)
 
 func (w Workspace) run(ctx context.Context, script string, args []string, stdin io.Reader, stdout io.Writer) error {
-	var complaints tail
+	var complaints excerpt.Tail
 	code, err := w(ctx, script, args, docker.Streams{Stdin: stdin, Stdout: stdout, Stderr: &complaints})
 	if err != nil || code == 0 {
 		return err
@@ -42,7 +43,7 @@ func (w Workspace) run(ctx context.Context, script string, args []string, stdin 
 	if fault.IsDiskFull(string(complaints)) {
 		return docker.ErrDiskFull
 	}
-	return fault.New(fault.Failed, "hook_not_applied", "The workspace could not be copied to or from the hook.", "Retry.").WithDetails(complaints.lines()...)
+	return fault.New(fault.Failed, "hook_not_applied", "The workspace could not be copied to or from the hook.", "Retry.").WithDetails(complaints.Lines()...)
 }
 
 // Runner runs one installation's hooks.

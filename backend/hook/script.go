@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"pinbox/backend/box"
+	"pinbox/backend/excerpt"
 	"pinbox/backend/fault"
 	"pinbox/backend/hostcmd"
-	"pinbox/backend/plain"
 	"pinbox/backend/profile"
 	"pinbox/backend/secret"
 )
@@ -103,7 +103,7 @@ func (s script) run(ctx context.Context, dir string, sandbox box.Sandbox, log io
 		return fault.New(fault.Failed, "hook_failed", fmt.Sprintf("%s needs %s, which is not installed or not executable.", s.label, s.command[0]),
 			"Install it, or change the hook's first line.")
 	}
-	var output tail
+	var output excerpt.Tail
 	command.Dir, command.Env = dir, environment(command.Env, dir, sandbox)
 	command.Stdout = io.MultiWriter(&output, log)
 	command.Stderr = command.Stdout
@@ -113,13 +113,13 @@ func (s script) run(ctx context.Context, dir string, sandbox box.Sandbox, log io
 		return ctx.Err()
 	case limited.Err() != nil:
 		return fault.New(fault.Failed, "hook_timeout", fmt.Sprintf("%s did not finish in %s.", s.label, s.timeout),
-			"Make it faster, or set "+timeoutVariable+" to a longer time.").WithDetails(output.lines()...)
+			"Make it faster, or set "+timeoutVariable+" to a longer time.").WithDetails(output.Lines()...)
 	case errors.Is(err, exec.ErrWaitDelay):
 		// That process may have been the one stripping files.
 		return fault.New(fault.Failed, "hook_failed", s.label+" ended with a process still running.",
-			"Have it wait for what it starts.").WithDetails(output.lines()...)
+			"Have it wait for what it starts.").WithDetails(output.Lines()...)
 	case err != nil:
-		return fault.New(fault.Failed, "hook_failed", fmt.Sprintf("%s failed: %v.", s.label, err), "Mend the hook and retry.").WithDetails(output.lines()...)
+		return fault.New(fault.Failed, "hook_failed", fmt.Sprintf("%s failed: %v.", s.label, err), "Mend the hook and retry.").WithDetails(output.Lines()...)
 	}
 	return nil
 }
@@ -154,22 +154,4 @@ func environment(inherited []string, dir string, sandbox box.Sandbox) []string {
 
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-// tail keeps the end of what is written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	const room = 4 << 10
-	*t = append(*t, p...)
-	*t = (*t)[max(0, len(*t)-room):]
-	return len(p), nil
-}
-
-func (t tail) lines() []string {
-	const shown = 20
-	var text strings.Builder
-	_, _ = plain.Log(&text).Write(t)
-	lines := strings.FieldsFunc(text.String(), func(r rune) bool { return r == '\n' })
-	return lines[max(0, len(lines)-shown):]
 }

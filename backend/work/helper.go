@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
+	"pinbox/backend/excerpt"
 	"pinbox/backend/fault"
-	"pinbox/backend/plain"
 )
 
 // A workspace can make git wait for ever, with a named pipe in place of a file.
@@ -51,7 +50,7 @@ func (d *Desk) helper(sandbox box.Sandbox, readOnly bool) runner {
 		if readOnly { // Git passes over a folder that it may not open, such as one made with sudo.
 			spec.User, spec.CapDrop, spec.Access.CapAdd = "0:0", []string{"ALL"}, []string{"DAC_OVERRIDE"}
 		}
-		complaints := make(head, 0, 1000)
+		complaints := make(excerpt.Head, 0, 1000)
 		code, err := d.Engine.Run(ctx, spec, docker.Streams{Stdin: stdin, Stdout: stdout, Stderr: &complaints})
 		return outcome(code, err, limit, complaints)
 	}
@@ -61,7 +60,7 @@ func command(limit time.Duration, s script) []string {
 	return slices.Concat([]string{"timeout", "--kill-after=5", fmt.Sprint(limit.Seconds()), "bash", "-euo", "pipefail", "-c", s.source(), "pinbox"}, s.args)
 }
 
-func outcome(code int, err error, limit time.Duration, complaints head) error {
+func outcome(code int, err error, limit time.Duration, complaints excerpt.Head) error {
 	switch {
 	case err != nil || code == 0:
 		return err
@@ -71,15 +70,7 @@ func outcome(code int, err error, limit time.Duration, complaints head) error {
 		return docker.ErrDiskFull
 	}
 	// A helper has no token, so git's own words are safe to show.
-	return errUnreadable.WithDetails(strings.FieldsFunc(plain.Text(string(complaints)), func(r rune) bool { return r == '\n' })...)
-}
-
-// head keeps the start of what is written to it, up to its capacity.
-type head []byte
-
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), cap(*h)-len(*h))]...)
-	return len(p), nil
+	return errUnreadable.WithDetails(complaints.Lines()...)
 }
 
 // report runs a script and passes its output to read.

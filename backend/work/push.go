@@ -12,6 +12,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/checkout"
+	"pinbox/backend/excerpt"
 	"pinbox/backend/fault"
 	"pinbox/backend/github"
 	"pinbox/backend/plain"
@@ -153,7 +154,7 @@ func (d *Desk) send(ctx context.Context, errand *errand, sandbox box.Sandbox, pl
 			"the commits have new LFS content, and .lfsconfig names a server for it that Pinbox does not upload to",
 			"Export the work, and push it from your own clone.").WithCommand("pinbox export " + sandbox.Name)
 	}
-	said := make(head, 0, 32<<10)
+	said := make(excerpt.Head, 0, 32<<10)
 	defer func() { clear(said) }()
 	push := pushScript.with(slices.Concat([]string{plan.Branch, plan.RemoteHead, strconv.FormatBool(force)}, plan.bases)...)
 	if err := errand.withToken(ctx, transferLimit, push, nil, &said); err != nil {

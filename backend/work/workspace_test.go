@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pinbox/backend/box"
+	"pinbox/backend/excerpt"
 	"pinbox/backend/source"
 )
 
@@ -60,7 +61,7 @@ func (w *workspace) sh(text string) string {
 
 func (w *workspace) runner() runner {
 	return func(ctx context.Context, limit time.Duration, s script, stdin io.Reader, stdout io.Writer) error {
-		complaints := make(head, 0, 1000)
+		complaints := make(excerpt.Head, 0, 1000)
 		cmd := w.command(ctx, command(limit, s)...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, &complaints
 		err := cmd.Run()

@@ -1,10 +1,8 @@
 package process
 
 import (
-	"strings"
-
+	"pinbox/backend/excerpt"
 	"pinbox/backend/fault"
-	"pinbox/backend/plain"
 )
 
 const maxComplaint = 2048
@@ -17,15 +15,5 @@ var (
 	errToolFailed = fault.New(fault.Failed, "tool_failed", "One of Pinbox's tools in the sandbox failed.", "Rebuild the sandbox to restore them.")
 )
 
-// Complaint keeps the start of what a tool writes to stderr.
-type Complaint struct{ text []byte }
-
-func (c *Complaint) Write(p []byte) (int, error) {
-	c.text = append(c.text, p[:min(len(p), maxComplaint-len(c.text))]...)
-	return len(p), nil
-}
-
-// Lines returns the text, safe to print.
-func (c *Complaint) Lines() []string {
-	return strings.FieldsFunc(plain.Text(string(c.text)), func(r rune) bool { return r == '\n' })
-}
+// NewComplaint keeps the start of what a tool writes to stderr.
+func NewComplaint() excerpt.Head { return make(excerpt.Head, 0, maxComplaint) }

@@ -128,7 +128,7 @@ func commonTerm(name string) string {
 
 // Perl runs one of Pinbox's own scripts, which must end when its input does.
 func (t Target) Perl(ctx context.Context, script string, streams Streams, args ...string) error {
-	var stderr Complaint
+	stderr := NewComplaint()
 	streams.Stderr = &stderr
 	code, err := t.Engine.Exec(ctx, t.Shell.Container, docker.Process{
 		Command: append([]string{Tools + "/perl", "-e", script, "--"}, args...),

@@ -77,7 +77,7 @@ func ownName(source string) string {
 
 // script runs sh on a path in the sandbox. Exit code 1 stands for missing.
 func script(ctx context.Context, target process.Target, streams process.Streams, missing error, text, name string) error {
-	var stderr process.Complaint
+	stderr := process.NewComplaint()
 	streams.Stderr = &stderr
 	code, err := target.Run(ctx, process.Command{
 		Args: []string{"/bin/sh", "-c", text, "cp", name}, Env: []string{"TAR_OPTIONS="}, Streams: streams,
