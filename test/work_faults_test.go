@@ -90,8 +90,11 @@ func killWhen(t *testing.T, cmd *exec.Cmd, reached <-chan struct{}) bool {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait()
+		close(ended)
+	}()
 	select {
 	case <-reached:
 		_ = cmd.Process.Kill()
@@ -146,12 +149,16 @@ func TestPushSurvivesARestartOfTheEngine(t *testing.T) {
 	mend := s.Host.Intercept(githost.OnPath("/git-receive-pack", githost.Stall(func() { reached <- struct{}{} })))
 	go func() { ended <- s.Pinbox(push...) }()
 	<-reached
-	s.Engine.Stop()
+	if err := s.Engine.Stop(); err != nil {
+		t.Fatal(err)
+	}
 	if result := <-ended; result.Code != 5 {
 		t.Errorf("with the engine gone:\n%s", result)
 	}
 	mend()
-	s.Engine.Start()
+	if err := s.Engine.Start(); err != nil {
+		t.Fatal(err)
+	}
 	s.finish(t, push)
 }
 

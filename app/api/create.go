@@ -61,6 +61,7 @@ func (s *Service) BeginCreate(ctx context.Context, request CreateRequest) (*Job,
 	go func() {
 		defer close(recovered)
 		_ = s.sandboxes.Recover(ctx)
+		s.driver.Images.ReadInputs()
 	}()
 	started := time.Now()
 	resolved, err := s.resolveRequest(ctx, request)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"strconv"
 	"sync"
-	"time"
 
 	"pinbox/app/api"
 	"pinbox/backend/box"
@@ -57,16 +56,13 @@ func (p *progress) changed(sandbox api.Sandbox) {
 		return
 	}
 	for _, step := range sandbox.Steps[min(p.shown, len(sandbox.Steps)):] {
-		title := step.Title
-		if step.Note != "" {
-			title += " (" + step.Note + ")"
-		}
 		if step.State == box.Running {
-			p.working(title)
+			p.working(step.Title + "  " + step.Note)
 			return
 		}
 		p.clear()
-		say("%s %-36s %6.2fs", map[box.Progress]string{box.Done: "✓", box.Broken: "✗"}[step.State], title, (time.Duration(step.Millis) * time.Millisecond).Seconds())
+		mark := map[box.Progress]string{box.Done: "✓", box.Broken: "✗"}[step.State]
+		say("%s %-22s %6.2fs  %s", mark, step.Title, float64(step.Millis)/1000, step.Note)
 		p.shown++
 	}
 }

@@ -83,7 +83,11 @@ func (o *pushOptions) preview(plan work.PushPlan) {
 	if plan.IsDefault {
 		state = "the default branch, " + state
 	}
-	say("%s for %s, branch %s (%s)", work.Counted(plan.CommitCount, "new commit"), plan.Repo, plan.Branch, state)
+	commits := plan.CommitCount
+	if o.Commit && len(plan.Uncommitted) > 0 {
+		commits++
+	}
+	say("%s for %s, branch %s (%s)", work.Counted(commits, "new commit"), plan.Repo, plan.Branch, state)
 	sayCommits(plan.Log)
 	if plan.Earlier > 0 {
 		say("  on top of %s pushed or pulled since the pin", work.Counted(plan.Earlier, "commit"))

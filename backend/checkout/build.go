@@ -48,7 +48,7 @@ func (c *Cache) build(ctx context.Context, want Want, snapshot Snapshot, volumes
 	} else if parent != nil {
 		mounts = append(mounts, box.Mount{Source: parent[0], Target: "/parent", ReadOnly: true})
 	}
-	carrier, err := c.Couriers.Open(ctx, mounts...)
+	carrier, err := c.Couriers.OpenDirect(ctx, mounts...)
 	if err != nil {
 		return Result{}, err
 	}

@@ -104,6 +104,9 @@ func (c *Cache) fetch(ctx context.Context, carrier *courier.Courier, want Want, 
 }
 
 func (f *fetching) completeAndSeal(ctx context.Context, root *repository, found report, snapshot *Snapshot) (report, error) {
+	if err := f.carrier.Isolate(ctx); err != nil {
+		return report{}, err
+	}
 	var before marker
 	_ = json.Unmarshal([]byte(found.before), &before) // There is none without a parent.
 	f.before = before.Contents

@@ -90,9 +90,9 @@ func lendAll(ctx context.Context, grants []credential.Grant, fields [][]byte, us
 }
 
 func (c *Courier) exec(ctx context.Context, job Job, fields [][]byte) error {
-	<-c.started
-	if c.err != nil {
-		return c.err
+	container, err := c.container()
+	if err != nil {
+		return err
 	}
 	var input []io.Reader
 	for _, field := range fields {
@@ -103,7 +103,7 @@ func (c *Courier) exec(ctx context.Context, job Job, fields [][]byte) error {
 	}
 	stderr := tail{kept: make([]byte, 0, maxStderr)}
 	defer clear(stderr.kept[:maxStderr])
-	code, err := c.engine.Exec(ctx, c.container.ID, docker.Process{
+	code, err := c.Engine.Exec(ctx, container.ID, docker.Process{
 		Command: append([]string{"bash", "-c", jobScript, "job", job.Script}, job.Args...),
 		Env:     gitEnv(),
 		Streams: docker.Streams{Stdin: io.MultiReader(input...), Stdout: job.Stdout, Stderr: &stderr},

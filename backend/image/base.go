@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 
 	"pinbox/backend/hostnet"
 	"pinbox/backend/image/dockerfile"
@@ -36,6 +37,28 @@ var embeddedFiles = sync.OnceValue(func() Files {
 	return files
 })
 
+// baseInputs remembers the host's CAs for a moment. One creation asks for the base image several
+// times, and reading them is most of what that costs.
+type baseInputs struct {
+	mu          sync.Mutex
+	readAt      time.Time
+	authorities []byte
+	digest      string
+}
+
+func (i *baseInputs) read() (authorities []byte, digest string) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if time.Since(i.readAt) > 5*time.Second {
+		i.authorities, i.readAt = hostnet.CABundle(), time.Now()
+		i.digest = Digest(embeddedFiles(), sha256.Sum256(i.authorities))
+	}
+	return i.authorities, i.digest
+}
+
+// ReadInputs does ahead of time the part of Base that needs no engine.
+func (b *Builder) ReadInputs() { b.inputs.read() }
+
 // Base returns Pinbox's own image, which couriers and helpers always use, building it if needed.
 func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
 	parent := dockerfile.Parent{Name: cmp.Or(os.Getenv("PINBOX_BASE_IMAGE"), defaultParent)}
@@ -48,8 +71,8 @@ func (b *Builder) Base(ctx context.Context, log io.Writer) (Image, error) {
 		}
 		version = found.ID
 	}
-	authorities := hostnet.CABundle()
-	return b.Ensure(ctx, "base", Digest(version, embeddedFiles(), sha256.Sum256(authorities)), func(tag string) error {
+	authorities, digest := b.inputs.read()
+	return b.Ensure(ctx, "base", Digest(version, digest), func(tag string) error {
 		pulled, err := b.Pulled(ctx, parent, log)
 		if err != nil {
 			return err

@@ -36,6 +36,7 @@ type Image struct {
 type Builder struct {
 	engine *docker.Engine
 	locks  lock.Dir
+	inputs baseInputs
 }
 
 // New returns the builder for an engine.

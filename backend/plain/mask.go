@@ -40,11 +40,12 @@ func (m *masker) pass(text []byte, more bool) error {
 		})
 		if i < 0 {
 			masked, text = append(masked, text[0]), text[1:]
-		} else if len(m.values[i]) <= len(text) {
-			masked, text = append(masked, "***"...), text[len(m.values[i]):]
-		} else {
+			continue
+		}
+		if len(m.values[i]) > len(text) {
 			break
 		}
+		masked, text = append(masked, "***"...), text[len(m.values[i]):]
 	}
 	m.held = text
 	if len(masked) == 0 {

@@ -41,7 +41,7 @@ func WatchFile(ctx context.Context, path string, changed func()) error {
 			if event.Name == path {
 				changed()
 			}
-		case <-watcher.Errors: // An overflow means that something changed.
+		case <-watcher.Errors: //nolint:errcheck // An overflow means that something changed.
 			changed()
 		}
 	}

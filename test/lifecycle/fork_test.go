@@ -20,6 +20,7 @@ name' hard; sudo touch owned-by-root
 		tree, others := s.tree("source"), s.Shell("source", rest)
 
 		s.MustPinbox("fork", "source", "--name", "copy")
+		s.equal("the fork's pin", s.inspect("copy").Commit, s.commit)
 		s.equal("the fork's files", s.tree("copy"), tree)
 		s.equal("the fork's git, home and packages", s.Shell("copy", rest), others)
 		s.equal("the source after the fork", s.tree("source"), tree)

@@ -1,7 +1,11 @@
 package lifecycle
 
 import (
+	"net"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pinbox/app/api"
@@ -65,4 +69,16 @@ func TestACheckoutWithAMatchingMarkerNeedsNoToken(t *testing.T) {
 	s.loseDatabase()
 	s.equal("commit", s.create("two").Commit, s.commit)
 	s.equal("couriers", len(watch.SentTo(s.Token)), 1)
+}
+
+func TestAURLThatARepositoryNamesCannotReachTheHostsLoopback(t *testing.T) {
+	s := newScene(t)
+	var connections atomic.Int32
+	local := httptest.NewUnstartedServer(http.NotFoundHandler())
+	local.Config.ConnState = func(net.Conn, http.ConnState) { connections.Add(1) }
+	local.StartTLS()
+	defer local.Close()
+	s.repo.Commit("main", githost.Submodule("lib", local.URL+"/a/lib.git", s.commit))
+	s.equal("warnings", len(s.create("one").Warnings), 1)
+	s.equal("connections", connections.Load(), 0)
 }

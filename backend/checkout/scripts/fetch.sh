@@ -95,10 +95,17 @@ check_out() {
 	if ((max_bytes > 0)); then
 		git ls-tree -rl "$commit" | awk '{ print $4 + 4096 }' | within_limit
 	fi
+	local as_it_was=
 	if [[ $previous ]]; then
 		leave_previous
 	fi
-	git -c checkout.workers=0 checkout -q --force --detach "$commit"
+	if [[ $as_it_was ]]; then
+		# Unlike a checkout, this does not look at the files that stay the same.
+		git -c checkout.workers=0 read-tree --reset -u "$previous" "$commit"
+		git update-ref --no-deref HEAD "$commit"
+	else
+		git -c checkout.workers=0 checkout -q --force --detach "$commit"
+	fi
 	[[ $(<"$git_dir/HEAD") == "$commit" ]]
 
 	local target=$commit
@@ -117,7 +124,8 @@ within_limit() {
 	((total <= max_bytes))
 }
 
-# leave_previous removes what a checkout would leave behind of the previous commit.
+# leave_previous removes what a checkout would leave behind of the previous commit. It sets
+# as_it_was if the tree is just what git checked out for that commit.
 leave_previous() {
 	if [[ -f $git_dir/pinbox-ready ]]; then
 		record before "$(<"$git_dir/pinbox-ready")"
@@ -131,7 +139,7 @@ leave_previous() {
 		git read-tree --empty
 		git clean -qffdx
 	elif [[ ! -d $git_dir/modules ]]; then
-		return
+		[[ -d $git_dir/lfs ]] || as_it_was=true
 	elif [[ $(submodule_layout "$previous") != "$(submodule_layout "$commit")" ]]; then
 		remove_submodules
 	else

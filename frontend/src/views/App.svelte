@@ -17,10 +17,13 @@
   const engineAway = $derived(sandboxes.engineProblem !== undefined)
   const firstRunFails = $derived(sandboxes.loaded && sandboxes.live.length === 0 && diagnosis.failing.length > 0)
 
-  // The list hears at once when Docker comes or goes, so the checks follow it.
+  // The list hears at once when Docker comes or goes, so the checks follow it. They start several
+  // programs, which would slow the first paint of a list that has something to show.
   $effect(() => {
-    void engineAway
-    untrack(diagnosis.checking.run)
+    if (!sandboxes.loaded) return
+    const urgent = engineAway || untrack(() => sandboxes.live.length === 0)
+    const timer = setTimeout(() => void diagnosis.checking.run(), urgent ? 0 : 400)
+    return () => clearTimeout(timer)
   })
   $effect(() => {
     if (firstRunFails) untrack(() => navigation.screen || showScreen('setup'))
