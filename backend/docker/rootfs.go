@@ -26,7 +26,7 @@ func (e *Engine) Commit(ctx context.Context, id, tag string) error {
 	if err != nil {
 		return err
 	}
-	_, err = c.ContainerCommit(ctx, id, container.CommitOptions{Reference: tag})
+	_, err = c.ContainerCommit(ctx, id, container.CommitOptions{Reference: tag, Config: &container.Config{}}) // Podman needs a body.
 	return e.explain(err)
 }
 

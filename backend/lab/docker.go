@@ -47,7 +47,7 @@ func (w *World) DockerObjects() []string {
 	w.t.Helper()
 	var objects []string
 	for _, kind := range dockerKinds {
-		for name := range strings.FieldsSeq(w.Docker(listArgs(kind, w.Label)...)) {
+		for _, name := range ownOnly(kind, w.Label, strings.Fields(w.Docker(listArgs(kind, w.Label)...))) {
 			objects = append(objects, kind+" "+name)
 		}
 	}
@@ -68,6 +68,11 @@ func listArgs(kind, label string) []string {
 	return []string{kind, "ls", "--filter", "label=" + label, "--format", "{{.Name}}"}
 }
 
+// ownOnly drops other homes' tags, which Podman lists along with a matching one.
+func ownOnly(kind, label string, names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return kind == "image" && !strings.HasSuffix(name, "-"+homeID(label)) })
+}
+
 // startDocker is found before any test changes PATH.
 var startDocker, _ = exec.LookPath("docker")
 
@@ -86,7 +91,7 @@ func RemoveDockerObjects(label string) {
 		flags["image"] = []string{"--no-prune"} // Another world's build may be using the layers.
 	}
 	for _, kind := range dockerKinds {
-		if names := tidy(listArgs(kind, label)...); len(names) > 0 {
+		if names := ownOnly(kind, label, tidy(listArgs(kind, label)...)); len(names) > 0 {
 			tidy(slices.Concat([]string{kind, "rm"}, flags[kind], names)...)
 		}
 	}

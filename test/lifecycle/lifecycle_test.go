@@ -81,9 +81,9 @@ func TestTwoHomesKeepApart(t *testing.T) {
 	other.create("same")
 	s.Shell("same", "echo mine > notes")
 	s.MustPinbox("stop", "same")
-	before := s.DockerObjects()
+	before := s.objects()
 	other.leavesNothing()
-	s.equal("objects", s.DockerObjects(), before)
+	s.equal("objects", s.objects(), before)
 	s.equal("work", s.Shell("same", "cat notes"), "mine")
 }
 

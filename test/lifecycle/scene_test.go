@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,6 +114,7 @@ next:
 		}
 		matching = append(matching, object)
 	}
+	slices.Sort(matching)
 	return matching
 }
 
