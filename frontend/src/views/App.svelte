@@ -17,13 +17,10 @@
   const engineAway = $derived(sandboxes.engineProblem !== undefined)
   const firstRunFails = $derived(sandboxes.loaded && sandboxes.live.length === 0 && diagnosis.failing.length > 0)
 
-  // The list hears at once when Docker comes or goes, so the checks follow it. They start several
-  // programs, which would slow the first paint of a list that has something to show.
+  // The list hears at once when Docker comes or goes, so the checks follow it.
   $effect(() => {
-    if (!sandboxes.loaded) return
-    const urgent = engineAway || untrack(() => sandboxes.live.length === 0)
-    const timer = setTimeout(() => void diagnosis.checking.run(), urgent ? 0 : 400)
-    return () => clearTimeout(timer)
+    void engineAway
+    untrack(diagnosis.checking.run)
   })
   $effect(() => {
     if (firstRunFails) untrack(() => navigation.screen || showScreen('setup'))
