@@ -23,7 +23,7 @@ func (s *scene) hasWork(name string) {
 }
 
 func TestWorkSurvivesWhatUsersDoBehindOurBack(t *testing.T) {
-	s := newScene(t, lab.OwnEngine())
+	s := newScene(t, lab.OwnEngine()).overlaid()
 	s.create("parent")
 	s.repo.Commit("main", githost.Files{"README.md": "a second layer\n"})
 	container := s.create("one").Receipt.Container
@@ -76,7 +76,7 @@ func TestALostDatabaseLosesNoWork(t *testing.T) {
 }
 
 func TestAHalfDeletedWorkspaceIsReportedAndLeftAlone(t *testing.T) {
-	s := newScene(t)
+	s := newScene(t).overlaid()
 	container := s.create("one").Receipt.Container
 	s.Shell("one", makeWork)
 	s.Docker("rm", "--force", container)

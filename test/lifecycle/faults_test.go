@@ -95,7 +95,7 @@ func TestACourierWhoseParentDiedEndsByItself(t *testing.T) {
 }
 
 func TestASealedWorkspaceIsNeverCheckedOutAgain(t *testing.T) {
-	s := newScene(t)
+	s := newScene(t).overlaid()
 	watch := s.Watch()
 	s.create("warm")
 	s.interruptAt(watch, func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/start") }, kill, "create", "acme/app", "--name", "one")

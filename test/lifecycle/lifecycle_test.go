@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ func TestSandboxFromCreateToRestore(t *testing.T) {
 	s := newScene(t)
 	watch := s.Watch()
 	first := s.create("one")
-	s.equal("pin", []any{first.Commit, first.Ref, first.Verified, first.Receipt.Workspace}, []any{s.commit, "refs/heads/main", true, "overlay"})
+	s.equal("pin", []any{first.Commit, first.Ref, first.Verified, first.Receipt.Workspace}, []any{s.commit, "refs/heads/main", true, cmp.Or(s.Getenv("PINBOX_WORKSPACES"), "overlay")})
 	s.equal("inside", s.Shell("one", `git rev-parse HEAD; git symbolic-ref -q HEAD; git status --porcelain; pwd; id -u; sudo id -u
 		find /workspace ! -user pinbox; git config user.name; git config user.email; ls /.pinbox/guard 2>/dev/null; grep -c 'init$' /proc/1/comm`),
 		strings.Join([]string{s.commit, "/workspace", "1000", "0", lab.UserName, lab.UserEmail, "1"}, "\n"))

@@ -33,13 +33,19 @@ func newScene(t *testing.T, options ...lab.Option) *scene {
 	return &scene{World: w, t: t, repo: repo, commit: commit}
 }
 
+// overlaid is for a test of what only copy-on-write workspaces have, whatever the run's mode.
+func (s *scene) overlaid() *scene {
+	s.Setenv("PINBOX_WORKSPACES", "")
+	return s
+}
+
 // inBothModes runs a test with copy-on-write workspaces and with copied ones.
 func inBothModes(t *testing.T, test func(t *testing.T, s *scene)) {
 	t.Helper()
 	t.Parallel()
 	for _, mode := range []string{"overlay", "copy"} {
 		t.Run(mode, func(t *testing.T) {
-			s := newScene(t)
+			s := newScene(t).overlaid()
 			if mode == "copy" {
 				s.Setenv("PINBOX_WORKSPACES", mode)
 			}

@@ -42,7 +42,7 @@ func TestCheckoutOverAnotherCommitEqualsAFreshOne(t *testing.T) {
 }
 
 func TestOnlyTheDifferenceIsStored(t *testing.T) {
-	s := newScene(t)
+	s := newScene(t).overlaid()
 	s.repo.Commit("main", githost.Files{"big": strings.Repeat(githost.NewToken(), 100_000)})
 	s.create("first")
 	s.repo.Commit("main", githost.Files{"README.md": "changed\n"})
@@ -63,7 +63,7 @@ func TestOnlyTheDifferenceIsStored(t *testing.T) {
 }
 
 func TestACheckoutWithAMatchingMarkerNeedsNoToken(t *testing.T) {
-	s := newScene(t)
+	s := newScene(t).overlaid()
 	watch := s.Watch()
 	s.create("one")
 	s.loseDatabase()
