@@ -34,7 +34,7 @@ test('the terminal', async ({ page, open, world }) => {
   })
 
   await test.step('the shell follows the size', async () => {
-    await run('clear; wide=$COLUMNS; until [ "$(stty size | cut -d" " -f2)" != $wide ]; do sleep .05; done; echo resized$mark', '')
+    await run('clear; wide=$COLUMNS; echo measured$mark; until [ "$(stty size | cut -d" " -f2)" != $wide ]; do sleep .05; done; echo resized$mark', 'measured42')
     await page.setViewportSize({ width: 1000, height: 600 })
     await expect(screen).toContainText('resized42')
   })
