@@ -4,9 +4,6 @@ package checkout
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -111,9 +108,9 @@ func (c *Cache) identify(ctx context.Context, want Want) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	family := digest(format, identity.Endpoint, overlay, want.Pin.Repo.Key(), want.Depth, want.SkipLFS, credentials)
+	family := image.Digest(format, identity.Endpoint, overlay, want.Pin.Repo.Key(), want.Depth, want.SkipLFS, credentials)
 	return Snapshot{
-		Key: digest(family, want.Pin.Ref, want.Pin.Commit), Family: family, Engine: identity.Endpoint,
+		Key: image.Digest(family, want.Pin.Ref, want.Pin.Commit), Family: family, Engine: identity.Endpoint,
 		Pin: want.Pin, Owner: box.DefaultOwner,
 	}, nil
 }
@@ -206,10 +203,4 @@ func absent(names []string, volumes map[string]docker.Volume) []string {
 		_, exists := volumes[name]
 		return exists
 	})
-}
-
-func digest(parts ...any) string {
-	encoded, _ := json.Marshal(parts) //nolint:errchkjson // Strings, numbers and plain structs.
-	sum := sha256.Sum256(encoded)
-	return hex.EncodeToString(sum[:16])
 }

@@ -16,6 +16,7 @@ import (
 	"pinbox/backend/courier"
 	"pinbox/backend/credential"
 	"pinbox/backend/fault"
+	"pinbox/backend/image"
 	"pinbox/backend/resolve"
 	"pinbox/backend/source"
 )
@@ -117,7 +118,7 @@ func (f *fetching) completeAndSeal(ctx context.Context, root *repository, found 
 		return report{}, errNotWhole
 	}
 	if len(f.contents.Missing) > 0 {
-		snapshot.Key = digest(snapshot.Key, snapshot.Layers[0])
+		snapshot.Key = image.Digest(snapshot.Key, snapshot.Layers[0])
 	}
 	sortContents(&f.contents)
 	contents, err := json.Marshal(f.contents)

@@ -7,6 +7,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
+	"pinbox/backend/image"
 )
 
 // OwnedBy returns a copy of the snapshot with this key that belongs to another user. It is made once:
@@ -20,7 +21,7 @@ func (c *Cache) OwnedBy(ctx context.Context, key string, owner box.Owner) (Snaps
 		return Snapshot{}, errSnapshotGone
 	}
 	copied := original.Snapshot
-	copied.Key, copied.Owner, copied.Layers = digest(key, owner), owner, []string{c.randomName("snapshot")}
+	copied.Key, copied.Owner, copied.Layers = image.Digest(key, owner), owner, []string{c.randomName("snapshot")}
 	result, err := c.findOrMake(ctx, copied, func(map[string]docker.Volume) (Result, error) {
 		_, err := c.createLayer(ctx, copied)
 		if err == nil {

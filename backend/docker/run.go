@@ -32,7 +32,7 @@ func (e *Engine) Run(ctx context.Context, spec Spec, streams Streams) (int, erro
 	defer e.discard(ctx, id) //nolint:errcheck // What is left removes itself, or is swept.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	exited, failed := c.waitForExit(ctx, id)
+	exited, failed := c.ContainerWait(ctx, id, container.WaitConditionNextExit)
 	attached, err := e.attachAndStart(ctx, id, true)
 	if err != nil {
 		return 0, err
@@ -53,10 +53,6 @@ func (e *Engine) Run(ctx context.Context, spec Spec, streams Streams) (int, erro
 	case err := <-failed:
 		return 0, e.explain(err)
 	}
-}
-
-func (c *connection) waitForExit(ctx context.Context, id string) (<-chan container.WaitResponse, <-chan error) {
-	return c.ContainerWait(ctx, id, container.WaitConditionNextExit)
 }
 
 // Borrowed is an idle container for running processes in. It ends by itself if this process dies.

@@ -44,7 +44,7 @@ func New(engine *docker.Engine, locks lock.Dir) *Builder {
 	return &Builder{engine: engine, locks: locks}
 }
 
-// Digest returns a short hash of everything that shapes a tier.
+// Digest returns a short hash of everything that shapes a tier or a snapshot.
 func Digest(inputs ...any) string {
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(inputs)
