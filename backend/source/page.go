@@ -26,7 +26,13 @@ func parsePage(host string, segments []string, onGitHub bool) (Spec, error) {
 		return Spec{}, errInvalid
 	}
 	spec := Spec{Repo: repo}
+	if slices.Contains(route, "latest") && route[0] == "releases" && route[1] != "tag" && route[1] != "download" {
+		return Spec{}, errLatestRelease
+	}
 	if spec.Ref, spec.PathFollows = routeRef(route); spec.Ref == "" {
+		spec.Ref, spec.PathFollows = rareRouteRef(route)
+	}
+	if spec.Ref == "" {
 		return spec, nil
 	}
 	if spec.PathFollows {
@@ -70,6 +76,28 @@ func routeRef(route []string) (ref string, pathFollows bool) {
 		return route[2], false
 	case slices.Contains(fileRoutes, kind):
 		return rest(1), true
+	}
+	return "", false
+}
+
+// rareRouteRef knows the routes that could as well be a subgroup's name, so they do not show where a
+// repository's path ends.
+func rareRouteRef(route []string) (ref string, pathFollows bool) {
+	if len(route) < 2 {
+		return "", false
+	}
+	switch rest := strings.Join(route[1:], "/"); {
+	case route[0] == "compare":
+		if _, head, twoDots := strings.Cut(rest, ".."); twoDots {
+			return strings.TrimPrefix(head, "."), false
+		}
+		return rest, false
+	case route[0] == "archive":
+		return strings.TrimSuffix(strings.TrimSuffix(rest, ".zip"), ".tar.gz"), true
+	case route[0] == "releases" && len(route) > 2 && route[1] == "download":
+		return "refs/tags/" + strings.Join(route[2:], "/"), true
+	case route[0] == "releases":
+		return "refs/tags/" + rest, false
 	}
 	return "", false
 }

@@ -28,8 +28,9 @@ type Spec struct {
 var (
 	errInvalid = fault.New(fault.Invalid, "source_invalid", "That does not name a repository.",
 		"Give owner/name, a repository's URL, a profile's id, or the path of a local clone, such as ./app.")
-	errTooLong   = fault.New(fault.Invalid, "source_invalid", "The source is longer than 4,096 characters.", "Give owner/name or a repository's URL.")
-	errTransport = fault.New(fault.Invalid, "transport_refused", "Pinbox fetches only over HTTPS.", "Give the repository's HTTPS URL.")
+	errTooLong       = fault.New(fault.Invalid, "source_invalid", "The source is longer than 4,096 characters.", "Give owner/name or a repository's URL.")
+	errLatestRelease = fault.New(fault.Invalid, "ref_invalid", "That address does not say which release is the latest.", "Open it, and give the address that it leads to.")
+	errTransport     = fault.New(fault.Invalid, "transport_refused", "Pinbox fetches only over HTTPS.", "Give the repository's HTTPS URL.")
 )
 
 // Parse reads a source: owner/name, with #PULL or @REF after it or a host before it; a clone URL in
@@ -58,8 +59,11 @@ func Parse(text, defaultHost string) (Spec, error) {
 		return Spec{}, err
 	}
 	spec, err := parsePage(address.host, address.segments, address.host == defaultHost || IsGitHubCloud(address.host))
+	if err != nil {
+		return Spec{}, err
+	}
 	spec.HadCredential = address.hadCredential
-	return spec, err
+	return spec.WithRef(address.ref)
 }
 
 // WithRef returns the spec with ref in the place of its own, unless ref is empty.

@@ -15,6 +15,8 @@ type address struct {
 	host          string
 	segments      []string
 	hadCredential bool
+	// ref is what follows "repo.git#", as npm and Docker write it.
+	ref string
 }
 
 // isSCP reports whether text is git's [user@]host:path, and not host:port/path.
@@ -66,6 +68,9 @@ func splitURL(text string) (address, error) {
 	var ok bool
 	if found.host, ok = cleanHost(authority); !ok {
 		return address{}, errInvalid
+	}
+	if clone, fragment, _ := strings.Cut(path, "#"); strings.HasSuffix(clone, ".git") && !strings.ContainsAny(fragment, "=@") {
+		found.ref, _, _ = strings.Cut(fragment, ":")
 	}
 	if end := strings.IndexAny(path, "?#"); end >= 0 {
 		path = path[:end]
