@@ -68,9 +68,10 @@ linters:
             - "**/backend/plain/**"
             - "**/backend/excerpt/**"
             - "**/backend/link/**"
+            - "**/backend/stdx/**"
             - "!$test"
           list-mode: lax
-          allow: [pinbox/backend/box, pinbox/backend/source, pinbox/backend/secret, pinbox/backend/fault, pinbox/backend/plain]
+          allow: [pinbox/backend/box, pinbox/backend/source, pinbox/backend/secret, pinbox/backend/fault, pinbox/backend/plain, pinbox/backend/stdx]
           deny:
             - pkg: pinbox/backend
               desc: everything imports the value types, so they import only each other

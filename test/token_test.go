@@ -1,3 +1,4 @@
+// Package test follows the token and a sandbox's work through the built CLI. Its folders test the rest of the product.
 package test
 
 import (

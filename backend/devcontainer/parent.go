@@ -10,6 +10,7 @@ import (
 	"pinbox/backend/docker"
 	"pinbox/backend/image"
 	"pinbox/backend/image/dockerfile"
+	"pinbox/backend/stdx"
 )
 
 // imageSource is where the parent image comes from, with its variables replaced.
@@ -30,7 +31,7 @@ func (t *Toolchain) readSource() imageSource {
 			s.Args[name] = t.forBuild(string(*value))
 		}
 	}
-	for _, flag := range docker.SplitFlags(each(build.Options, t.folders.substitute)) {
+	for _, flag := range docker.SplitFlags(stdx.Map(build.Options, t.folders.substitute)) {
 		if !slices.Contains([]string{"network", "add-host", "no-cache", "build-arg", "target"}, flag.Name) {
 			t.ignore("the build option " + quote(flag.String()))
 		} else if t.gate.allows("Build with the option " + quote(flag.String())) {
@@ -119,7 +120,7 @@ func (t *Toolchain) buildDockerfile(ctx context.Context, s imageSource) (image.I
 		}
 	}
 	t.compile(t.parent)
-	if err := t.require(ctx, each(needs.Reaches, func(line string) string { return "Let the engine, from your machine's network, do " + quote(line) })...); err != nil {
+	if err := t.require(ctx, stdx.Map(needs.Reaches, func(line string) string { return "Let the engine, from your machine's network, do " + quote(line) })...); err != nil {
 		return image.Image{}, err
 	}
 	if needs.HostNetwork {

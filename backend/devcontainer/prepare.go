@@ -14,6 +14,7 @@ import (
 	"pinbox/backend/fault"
 	"pinbox/backend/image"
 	"pinbox/backend/plain"
+	"pinbox/backend/stdx"
 	"pinbox/backend/store"
 )
 
@@ -126,7 +127,7 @@ func (t *Toolchain) readConfig(ctx context.Context) error {
 
 func noSuchConfig(name string, found []string) error {
 	return fault.New(fault.NotFound, "devcontainer_not_found", fmt.Sprintf("The checkout has no dev container config %s.", quote(name)),
-		"Name one that it has, or leave --devcontainer out.").WithDetails(each(found, plain.Line)...)
+		"Name one that it has, or leave --devcontainer out.").WithDetails(stdx.Map(found, plain.Line)...)
 }
 
 func (t *Toolchain) choose(ctx context.Context, found []string) (string, error) {
@@ -208,13 +209,13 @@ func (t *Toolchain) initializeCommand() Command {
 	here.checkout = "."
 	var command Command
 	for _, words := range t.config.InitializeCommand {
-		words = each(words, here.substitute)
+		words = stdx.Map(words, here.substitute)
 		shown := words
 		if len(words) == 3 && words[0] == shellProgram && words[1] == shellFlag {
 			shown = []string{"sh", shellFlag, words[2]}
 		}
 		if t.gate.allows("Run on your machine, as you: " + quote(shown...) + " (initializeCommand)") {
-			command = append(command, each(each(words, t.withID), fromHost))
+			command = append(command, stdx.Map(stdx.Map(words, t.withID), fromHost))
 		}
 	}
 	return command

@@ -12,6 +12,7 @@ import (
 
 	"pinbox/backend/docker"
 	"pinbox/backend/fault"
+	"pinbox/backend/stdx"
 )
 
 //go:embed reader.pl
@@ -82,7 +83,7 @@ func question(operation, path string, prefixes ...string) string {
 	for _, prefix := range prefixes {
 		list.WriteString("/" + prefix + "\n")
 	}
-	return strings.Join(each([]string{operation, path, list.String(), ""}, func(s string) string { return strings.ReplaceAll(s, "\x00", "") }), "\x00")
+	return strings.Join(stdx.Map([]string{operation, path, list.String(), ""}, func(s string) string { return strings.ReplaceAll(s, "\x00", "") }), "\x00")
 }
 
 // send does not wait, so that many questions can be under way.

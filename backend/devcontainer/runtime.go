@@ -9,6 +9,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/image"
+	"pinbox/backend/stdx"
 )
 
 // lifecycle is the specification's order of commands.
@@ -72,7 +73,7 @@ func (t *Toolchain) stages(probe string, expand func(string) string) []box.Stage
 		for _, entry := range t.entries() {
 			stage := box.Stage{Name: step.name + from(entry.Origin), When: step.when}
 			for _, words := range entry.Commands[i] {
-				stage.Commands = append(stage.Commands, slices.Concat(wrapper, each(words, expand)))
+				stage.Commands = append(stage.Commands, slices.Concat(wrapper, stdx.Map(words, expand)))
 			}
 			if len(stage.Commands) > 0 {
 				stages = append(stages, stage)

@@ -10,6 +10,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
+	"pinbox/backend/stdx"
 )
 
 var variablePattern = regexp.MustCompile(`\$\{.*?\}`)
@@ -42,7 +43,7 @@ func fromHost(text string) string {
 
 // Expand replaces, in a copy of texts, the host's variables that are named and no others.
 func Expand(texts, approved []string) []string {
-	return each(texts, func(text string) string {
+	return stdx.Map(texts, func(text string) string {
 		return substitute(text, func(v variable) string {
 			if slices.Contains(approved, v.Name) {
 				return fromHost(v.Text)
@@ -54,19 +55,11 @@ func Expand(texts, approved []string) []string {
 
 // ExpandAccess replaces the host's variables in approved mounts and flags, whose text the user saw.
 func ExpandAccess(access box.HostAccess) box.HostAccess {
-	access.RunArgs, access.Mounts = each(access.RunArgs, fromHost), slices.Clone(access.Mounts)
+	access.RunArgs, access.Mounts = stdx.Map(access.RunArgs, fromHost), slices.Clone(access.Mounts)
 	for i, mount := range access.Mounts {
 		access.Mounts[i].Source = fromHost(mount.Source)
 	}
 	return access
-}
-
-func each(texts []string, change func(string) string) []string {
-	var changed []string
-	for _, text := range texts {
-		changed = append(changed, change(text))
-	}
-	return changed
 }
 
 // folders are the places that a config expects.

@@ -20,6 +20,7 @@ import (
 	"pinbox/backend/hostnet"
 	"pinbox/backend/secret"
 	"pinbox/backend/source"
+	"pinbox/backend/stdx"
 )
 
 const (
@@ -86,7 +87,7 @@ func (s signer) RoundTrip(request *http.Request) (*http.Response, error) {
 // get decodes the reply at path, and tries again after a failure that may pass.
 func (s *session) get(ctx context.Context, path string, reply any) (header http.Header, err error) {
 	for attempt := range attempts {
-		if attempt > 0 && sleep(ctx, firstBackoff<<(attempt-1)) != nil {
+		if attempt > 0 && stdx.Sleep(ctx, firstBackoff<<(attempt-1)) != nil {
 			return nil, ctx.Err()
 		}
 		header, err = s.send(ctx, http.MethodGet, path, nil, reply)
@@ -101,7 +102,7 @@ func (s *session) send(ctx context.Context, method, path string, body, reply any
 	if s.pause() > longestPause {
 		return nil, s.rateLimited()
 	}
-	if err := sleep(ctx, s.pause()); err != nil {
+	if err := stdx.Sleep(ctx, s.pause()); err != nil {
 		return nil, err
 	}
 	var content io.Reader
@@ -126,16 +127,6 @@ func (s *session) send(ctx context.Context, method, path string, body, reply any
 }
 
 func (s *session) pause() time.Duration { return time.Until(time.Unix(0, s.quietUntil.Load())) }
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	if duration > 0 {
-		select {
-		case <-time.After(duration):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
-}
 
 // classify drops err, whose text came from a host that has seen the token.
 func (s *session) classify(err error) *fault.Error {

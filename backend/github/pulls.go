@@ -13,6 +13,7 @@ import (
 	"pinbox/backend/fault"
 	"pinbox/backend/plain"
 	"pinbox/backend/source"
+	"pinbox/backend/stdx"
 )
 
 const maxPullPages = 100
@@ -67,7 +68,7 @@ func Pulls(ctx context.Context, repo source.Repo, only []int, emit func(Page, []
 	return call(ctx, source.Discovery, repo, func(s *session) error {
 		return list[pullReply]{
 			path: s.route("/pulls?state=open&sort=updated&direction=desc&"), maxPages: maxPullPages,
-			emit: func(page Page, replies []pullReply) { emit(page, each(replies, s.decodePull)) },
+			emit: func(page Page, replies []pullReply) { emit(page, stdx.Map(replies, s.decodePull)) },
 		}.fetch(ctx, s, only)
 	})
 }

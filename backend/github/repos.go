@@ -8,6 +8,7 @@ import (
 
 	"pinbox/backend/plain"
 	"pinbox/backend/source"
+	"pinbox/backend/stdx"
 )
 
 // The most pages of 100 that a list may have.
@@ -65,7 +66,7 @@ func Repositories(ctx context.Context, host string, only []int, emit func(Page, 
 			path:     "user/repos?affiliation=owner,collaborator,organization_member&sort=updated&direction=desc&",
 			maxPages: maxRepositoryPages,
 			emit: func(page Page, replies []repositoryReply) {
-				emit(page, each(replies, func(reply repositoryReply) Repository { return reply.decode(host) }))
+				emit(page, stdx.Map(replies, func(reply repositoryReply) Repository { return reply.decode(host) }))
 			},
 		}.fetch(ctx, s, only)
 	})
@@ -103,7 +104,7 @@ func Branches(ctx context.Context, repo source.Repo, only []int, emit func(Page,
 			path: s.route("/branches?"), maxPages: maxBranchPages,
 			emit: func(page Page, replies []branchReply) {
 				name, _ := defaultBranch() // Without it the branches are still worth showing.
-				emit(page, each(replies, func(reply branchReply) Branch {
+				emit(page, stdx.Map(replies, func(reply branchReply) Branch {
 					return Branch{Name: reply.Name, Commit: reply.Commit.SHA, Default: reply.Name == name}
 				}))
 			},
@@ -134,15 +135,6 @@ func (s *session) mergeBase(ctx context.Context, base, head string) (string, err
 }
 
 func (s *session) route(rest string) string { return "repos/" + s.repo.Path + rest }
-
-// each never returns nil, which a UI would get as null.
-func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
 
 // Login returns the account that gh's token for host belongs to, which shows that the host accepts it.
 func Login(ctx context.Context, host string) (string, error) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"pinbox/backend/secret"
+	"pinbox/backend/stdx"
 )
 
 // Proxy is the host's proxy settings. Its zero value is no proxy. A password in it is a token: only
@@ -55,16 +56,9 @@ func parseProxy(text string) *url.URL {
 	proxy := &url.URL{Scheme: address.Scheme, Host: address.Host}
 	if at >= 0 {
 		user, password, _ := strings.Cut(rest[:at], ":")
-		proxy.User = url.UserPassword(unescape(user), unescape(password))
+		proxy.User = url.UserPassword(stdx.Unescape(user), stdx.Unescape(password))
 	}
 	return proxy
-}
-
-func unescape(text string) string {
-	if unescaped, err := url.PathUnescape(text); err == nil {
-		return unescaped
-	}
-	return text
 }
 
 // IsSet reports whether there is a proxy.

@@ -8,6 +8,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
+	"pinbox/backend/stdx"
 )
 
 // Status is a sandbox's state as users see it.
@@ -155,7 +156,7 @@ func (m *Manager) Watch(ctx context.Context, send func(Listing)) error {
 		for ctx.Err() == nil {
 			_ = m.Driver.Watch(ctx, changed)
 			changed()
-			pause(ctx, lookAgainAfter)
+			_ = stdx.Sleep(ctx, lookAgainAfter)
 		}
 	}()
 	for {
@@ -173,14 +174,7 @@ func (m *Manager) Watch(ctx context.Context, send func(Listing)) error {
 			return context.Cause(ctx)
 		case <-again:
 		case <-dirty:
-			pause(ctx, settleFor)
+			_ = stdx.Sleep(ctx, settleFor)
 		}
-	}
-}
-
-func pause(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
 	}
 }

@@ -1,13 +1,13 @@
 package source
 
 import (
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"pinbox/backend/fault"
+	"pinbox/backend/stdx"
 )
 
 // MaxLength is the most bytes that a source or a ref may have.
@@ -103,7 +103,7 @@ func isPath(text string) bool {
 
 func parsePath(text string) (Spec, error) {
 	if rest, ok := strings.CutPrefix(text, "file://"); ok {
-		text = unescape(strings.TrimPrefix(rest, "localhost"))
+		text = stdx.Unescape(strings.TrimPrefix(rest, "localhost"))
 		if drive := strings.TrimPrefix(text, "/"); filepath.VolumeName(drive) != "" {
 			text = drive
 		}
@@ -145,12 +145,4 @@ func parseShort(text, host string) (Spec, error) {
 
 func splitPath(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
-}
-
-// unescape leaves text as it is where it has a % that is no escape, as in a branch named 100%.
-func unescape(text string) string {
-	if unescaped, err := url.PathUnescape(text); err == nil {
-		return unescaped
-	}
-	return text
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"pinbox/backend/fault"
+	"pinbox/backend/stdx"
 )
 
 // address is the HTTPS place that a URL in any spelling means.
@@ -76,7 +77,7 @@ func splitURL(text string) (address, error) {
 		path = path[:end]
 	}
 	for _, segment := range splitPath(path) {
-		found.segments = append(found.segments, unescape(segment))
+		found.segments = append(found.segments, stdx.Unescape(segment))
 	}
 	return found, nil
 }
@@ -159,7 +160,7 @@ func ParseRemote(text string, parent Repo) (Repo, error) {
 		}
 	}
 	for i, segment := range segments {
-		segments[i] = unescape(segment)
+		segments[i] = stdx.Unescape(segment)
 	}
 	return remoteAt(parent.Host, segments)
 }
