@@ -179,7 +179,7 @@ func TestBranchesAndPulls(t *testing.T) {
 	repo := source.Repo{Host: w.Host.Name, Path: "acme/app"}
 	base := hosted.Commit("trunk", githost.Files{"a": "1"})
 	head := hosted.Commit("fix/#1", githost.Files{"a": "2"})
-	hosted.Commit("trunk", githost.Files{"b": "1"})
+	tip := hosted.Commit("trunk", githost.Files{"b": "1"})
 	for i := range 100 {
 		w.WriteFile(filepath.Join(hosted.Dir(), "refs/heads", fmt.Sprint("b", i)), base+"\n")
 	}
@@ -206,7 +206,12 @@ func TestBranchesAndPulls(t *testing.T) {
 	if err := Pulls(t.Context(), repo, nil, func(_ Page, items []Pull) { pulls = items }); err != nil || len(pulls) != 1 || pulls[0].Commit != head || !pulls[0].Draft {
 		t.Errorf("listed %+v, %v", pulls, err)
 	}
-	if _, mergeBase, err := PullBase(t.Context(), repo, 1, head); err != nil || mergeBase != base {
+	if mergeBase, err := PullBase(t.Context(), source.Pin{Repo: repo, Ref: "refs/pull/1/head", Commit: head}); err != nil || mergeBase != base {
 		t.Errorf("the merge base is %q, %v", mergeBase, err)
+	}
+	merge := hosted.Git("-c", "user.name=n", "-c", "user.email=e", "commit-tree", "-m", "Merge", "-p", tip, "-p", head, head+"^{tree}")
+	hosted.SetRef("refs/heads/trunk", base) // GitHub's base.sha lags so.
+	if onto, err := PullBase(t.Context(), source.Pin{Repo: repo, Ref: "refs/pull/1/merge", Commit: merge}); err != nil || onto != tip {
+		t.Errorf("the test merge starts from %q, %v", onto, err)
 	}
 }

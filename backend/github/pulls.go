@@ -73,19 +73,29 @@ func Pulls(ctx context.Context, repo source.Repo, only []int, emit func(Page, []
 	})
 }
 
-// PullBase returns a pull request, and the merge base of its base with commit.
-func PullBase(ctx context.Context, repo source.Repo, number int, commit string) (pull Pull, mergeBase string, err error) {
-	err = call(ctx, source.Discovery, repo, func(s *session) error {
+// PullBase returns the commit from which the changes of the pull request at pin start.
+func PullBase(ctx context.Context, pin source.Pin) (base string, err error) {
+	err = call(ctx, source.Discovery, pin.Repo, func(s *session) error {
+		// GitHub merges onto the base branch's tip, which can be newer than the pull request's base.sha.
+		if strings.HasSuffix(pin.Ref, "/merge") {
+			merge, err := s.commit(ctx, pin.Commit)
+			if len(merge.Parents) > 0 {
+				base = merge.Parents[0].SHA
+			}
+			return err
+		}
 		var reply pullReply
-		if _, err := s.get(ctx, s.route("/pulls/"+strconv.Itoa(number)), &reply); err != nil {
+		if _, err := s.get(ctx, s.route("/pulls/"+strconv.Itoa(source.PullNumber(pin.Ref))), &reply); err != nil {
 			return err
 		}
 		// The base's commit, not its branch, which holds all of a pull request that has been merged.
-		pull = s.decodePull(reply)
-		mergeBase, err = s.mergeBase(ctx, reply.Base.SHA, commit)
+		base, err = s.mergeBase(ctx, reply.Base.SHA, pin.Commit)
 		return err
 	})
-	return pull, mergeBase, err
+	if err == nil && !source.IsCommit(base) {
+		return "", source.Discovery.Fault(source.HostFailed, pin.Repo)
+	}
+	return base, err
 }
 
 // NewPull is a pull request to open.

@@ -86,7 +86,8 @@ type Branch struct {
 }
 
 type commitReply struct {
-	SHA string `json:"sha"`
+	SHA     string        `json:"sha"`
+	Parents []commitReply `json:"parents"`
 }
 
 // Branches lists a repository's branches by name, as Repositories does.
@@ -115,11 +116,16 @@ func Branches(ctx context.Context, repo source.Repo, only []int, emit func(Page,
 // ExpandCommit returns the full id of the commit that starts with prefix.
 func ExpandCommit(ctx context.Context, repo source.Repo, prefix string) (string, error) {
 	var reply commitReply
-	err := call(ctx, source.Resolution, repo, func(s *session) error {
-		_, err := s.get(ctx, s.route("/commits/"+url.PathEscape(prefix)+"?per_page=1"), &reply)
+	err := call(ctx, source.Resolution, repo, func(s *session) (err error) {
+		reply, err = s.commit(ctx, prefix)
 		return err
 	})
 	return reply.SHA, err
+}
+
+func (s *session) commit(ctx context.Context, id string) (reply commitReply, err error) {
+	_, err = s.get(ctx, s.route("/commits/"+url.PathEscape(id)+"?per_page=1"), &reply)
+	return reply, err
 }
 
 func (s *session) mergeBase(ctx context.Context, base, head string) (string, error) {
@@ -128,9 +134,6 @@ func (s *session) mergeBase(ctx context.Context, base, head string) (string, err
 	}
 	// Only the first page carries the files' patches, which are not wanted.
 	_, err := s.get(ctx, s.route("/compare/"+url.PathEscape(base)+"..."+url.PathEscape(head)+"?per_page=1&page=2"), &reply)
-	if err == nil && !source.IsCommit(reply.MergeBase.SHA) {
-		return "", s.stage.Fault(source.HostFailed, s.repo)
-	}
 	return reply.MergeBase.SHA, err
 }
 

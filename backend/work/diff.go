@@ -48,16 +48,12 @@ func (run runner) diff(ctx context.Context, sandbox box.Sandbox, query DiffQuery
 
 // pullRequestDiff never reads the workspace, so the pull request's code cannot doctor its own diff.
 func (d *Desk) pullRequestDiff(ctx context.Context, sandbox box.Sandbox, query DiffQuery) (changes Changes, err error) {
-	number := source.PullNumber(sandbox.Pin.Ref)
-	if number == 0 {
+	if source.PullNumber(sandbox.Pin.Ref) == 0 {
 		return changes, fault.New(fault.Invalid, "not_a_pull_request", "Sandbox "+sandbox.Name+" was not made from a pull request.",
 			"Look at its own changes.").WithCommand("pinbox diff " + sandbox.Name)
 	}
-	if _, changes.Base, err = github.PullBase(ctx, sandbox.Pin.Repo, number, sandbox.Pin.Commit); err != nil {
+	if changes.Base, err = github.PullBase(ctx, sandbox.Pin); err != nil {
 		return changes, err
-	}
-	if !objectID.MatchString(changes.Base) {
-		return changes, source.Discovery.Fault(source.HostFailed, sandbox.Pin.Repo)
 	}
 	errand, err := d.openErrand(ctx, sandbox, source.Checkout)
 	if err != nil {

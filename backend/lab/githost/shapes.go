@@ -106,13 +106,18 @@ func (r *Repo) pullJSON(p Pull) object {
 
 func (r *Repo) commitJSON(id string) object {
 	url := r.apiURL() + "/commits/" + id
-	details, _ := r.git(nil, "show", "--no-patch", "--format=%T%n%cI%n%B", id)
+	details, _ := r.git(nil, "show", "--no-patch", "--format=%T%n%P%n%cI%n%B", id)
 	tree, details, _ := strings.Cut(details, "\n")
+	parentIDs, details, _ := strings.Cut(details, "\n")
 	date, message, _ := strings.Cut(details, "\n")
+	parents := []object{}
+	for parent := range strings.FieldsSeq(parentIDs) {
+		parents = append(parents, object{"sha": parent, "url": r.apiURL() + "/commits/" + parent})
+	}
 	person := object{"name": authorName, "email": authorEmail, "date": date}
 	return object{
 		"sha": id, "node_id": "C_" + id, "url": url, "html_url": r.WebURL() + "/commit/" + id, "comments_url": url + "/comments",
-		"author": r.host.userJSON(Login), "committer": r.host.userJSON(Login), "parents": []object{},
+		"author": r.host.userJSON(Login), "committer": r.host.userJSON(Login), "parents": parents,
 		"commit": object{
 			"url": url, "message": strings.TrimSpace(message), "author": person, "committer": person, "comment_count": 0,
 			"tree": object{"sha": tree, "url": r.apiURL() + "/git/trees/" + tree},
