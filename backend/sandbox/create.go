@@ -97,7 +97,7 @@ func (m *Manager) begin(ctx context.Context, sandbox box.Sandbox, fallbackName s
 	if err != nil {
 		return nil, err
 	}
-	m.dropFailedNamesake(ctx, sandbox)
+	m.dropFailedNamesake(ctx, sandbox, cmp.Or(sandbox.Name, fallbackName))
 	recorded, err := withFreeName(cmp.Or(sandbox.Name, fallbackName), sandbox.Name == "", func(name string) (box.Sandbox, error) {
 		sandbox.Name = name
 		return m.Store.AddSandbox(sandbox)
@@ -121,11 +121,13 @@ func withFreeName(name string, vary bool, save func(name string) (box.Sandbox, e
 }
 
 // dropFailedNamesake lets a failed command be run again as it was. Such a record holds nothing.
-func (m *Manager) dropFailedNamesake(ctx context.Context, next box.Sandbox) {
+func (m *Manager) dropFailedNamesake(ctx context.Context, next box.Sandbox, name string) {
 	holdsNothing := func() (string, bool) {
-		old, err := m.Get(next.Name)
+		old, err := m.Get(name)
 		repeated := old.RequestID != "" && old.RequestID == next.RequestID
-		return old.ID, err == nil && old.Name == next.Name && old.Phase == box.Failed && old.Workspace == nil && !repeated
+		// Two owners' repositories can have one default name.
+		meant := next.Name != "" || old.Pin.Repo == next.Pin.Repo && old.Pin.Ref == next.Pin.Ref
+		return old.ID, err == nil && old.Name == name && meant && old.Phase == box.Failed && old.Workspace == nil && !repeated
 	}
 	id, empty := holdsNothing()
 	if !empty {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"pinbox/app/api"
 	"pinbox/backend/lab"
 	"pinbox/backend/lab/githost"
 )
@@ -46,10 +47,11 @@ func TestACutConnectionFailsCleanlyAndTheCommandCanBeRepeated(t *testing.T) {
 	s := newScene(t)
 	var heal atomic.Value
 	s.onFetch(s.Watch(), func() { heal.Store(s.Host.Intercept(githost.OnPath("/git-upload-pack", githost.Cut(150)))) })
-	s.refused(5, saying("connection"), "create", "acme/app", "--name", "one")
+	s.refused(5, saying("connection"), "create", "acme/app")
 	s.equal("left by the failure", append(s.objects("volume"), s.objects("container")...), []string{})
 	heal.Load().(func())()
-	s.equal("commit", s.create("one").Commit, s.commit)
+	s.equal("commit", decode[api.Sandbox](s, "create", "acme/app").Commit, s.commit)
+	s.equal("sandboxes", s.statuses(), map[string]string{"app-main": "running"})
 }
 
 // stalledCreate returns a create whose courier holds the token and waits for the host.
