@@ -31,7 +31,7 @@ func (t *Toolchain) pull(ctx context.Context, parent dockerfile.Parent) (image.I
 	}
 	found, err := t.obtain(ctx, parent, named)
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code == docker.CodePullFailed {
-		failure.Remedy += " Or create the sandbox with --no-devcontainer."
+		failure.Remedy += " Or create the sandbox without its dev container: --no-devcontainer, or Options in the window."
 	}
 	if err == nil && len(found.OnBuild) > 0 {
 		err = t.require(ctx, fmt.Sprintf("Let the engine run the ONBUILD instructions of %s: %s", quote(parent.Name), quote(found.OnBuild...)))

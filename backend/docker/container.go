@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	cerrdefs "github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/container"
@@ -95,6 +96,11 @@ func (e *Engine) CreateContainer(ctx context.Context, spec Spec) (string, error)
 	ctx, cancel := Cleanup(ctx)
 	defer cancel()
 	created, err := c.ContainerCreate(ctx, config, host, nil, nil, spec.Name)
+	// Docker refuses a limit above its own number of CPUs, which is as good as none.
+	if err != nil && host.NanoCPUs > 1e9 && strings.Contains(err.Error(), "CPUs available") {
+		host.NanoCPUs = 0
+		created, err = c.ContainerCreate(ctx, config, host, nil, nil, spec.Name)
+	}
 	return created.ID, e.explain(err)
 }
 

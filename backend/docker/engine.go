@@ -122,13 +122,17 @@ func (e *Engine) explain(err error) error {
 		return ErrDiskFull
 	}
 	refusal := fault.New(fault.Failed, "docker_failed",
-		"Docker refused: "+strings.TrimPrefix(err.Error(), "Error response from daemon: "), "Check the engine and try again.")
+		"Docker refused: "+ownWords(err), "Check the engine and try again.")
 	if cerrdefs.IsNotFound(err) {
 		refusal.Code = CodeNotFound
 	} else if cerrdefs.IsConflict(err) {
 		refusal.Code = CodeConflict
 	}
 	return refusal.WithCommand("pinbox doctor")
+}
+
+func ownWords(err error) string {
+	return strings.TrimPrefix(err.Error(), "Error response from daemon: ")
 }
 
 // explainRemoval is explain for which "already gone" is success.

@@ -109,5 +109,5 @@ func pullProgress(log io.Writer) func(message) {
 func pullFailed(name string, err error) error {
 	return fault.New(fault.Unavailable, CodePullFailed, fmt.Sprintf("Docker could not pull the image %s.", plain.Line(name)),
 		"Check the name and Docker's network and proxy settings. For a private image, run docker login first.").
-		WithDetails(plain.Line(err.Error()))
+		WithDetails(plain.Line(ownWords(err)))
 }
