@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"os/signal"
@@ -17,8 +18,19 @@ import (
 // onTerminal reports whether no standard stream is redirected.
 func onTerminal() bool { return interactive() && isTerminal(os.Stdout) }
 
+// notFound is how a shell ends when there is no such program.
+const notFound = exitError(127)
+
 // attach runs args in a sandbox on this process's streams and signals, and exits as they do.
 func (a *app) attach(ctx context.Context, s *api.Service, name string, args []string, tty bool) error {
+	err := a.passThrough(ctx, s, name, args, tty)
+	if errors.Is(err, notFound) && len(args) > 0 && isTerminal(os.Stderr) {
+		printProblem("note", "The sandbox lacks a program.", nil, "Install it there, or give the repository a layer with its toolchain.", "pinbox repo starter")
+	}
+	return err
+}
+
+func (a *app) passThrough(ctx context.Context, s *api.Service, name string, args []string, tty bool) error {
 	target, err := s.Target(ctx, name)
 	if err != nil {
 		return err

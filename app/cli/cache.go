@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pinbox/app/api"
+	"pinbox/backend/fault"
 	"pinbox/backend/source"
 )
 
@@ -54,11 +55,16 @@ func newCacheList(a *app) *cobra.Command {
 
 func newCachePrune(a *app) *cobra.Command {
 	var request api.PruneRequest
+	var yes bool
 	command := &cobra.Command{
 		Use:   "prune",
 		Short: "Remove the checkouts and images that no sandbox uses",
 		Args:  cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, s *api.Service, _ []string) error {
+			if kept := s.SandboxNames(true); request.All && len(kept) > 0 && interactive() && !yes &&
+				!confirm(ctx, "Remove for good the unsaved work of "+strings.Join(kept, ", ")+"?") {
+				return fault.ErrCancelled
+			}
 			pruned, err := s.PruneCache(ctx, request)
 			if len(pruned.Sandboxes) > 0 {
 				say("Removed for good the unsaved work of %s.", strings.Join(pruned.Sandboxes, ", "))
@@ -74,5 +80,6 @@ func newCachePrune(a *app) *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&request.All, "all", false, "also remove the unsaved work of deleted sandboxes")
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	return a.withJSON(command)
 }

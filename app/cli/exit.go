@@ -39,8 +39,16 @@ func (a *app) report(command *cobra.Command, err error) int {
 	if a.json {
 		_ = printJSON(map[string]any{"error": failure})
 	}
-	printProblem("error", failure.Message, failure.Details, failure.Remedy, failure.Command)
+	printFailure(failure)
 	return exitCodes[failure.Kind]
+}
+
+func printFailure(failure *fault.Error) {
+	if failure.Kind == fault.Cancelled { // The user's own choice is no error.
+		say("%s", failure.Message)
+		return
+	}
+	printProblem("error", failure.Message, failure.Details, failure.Remedy, failure.Command)
 }
 
 // forEach goes on past a failure. It returns the last one, having printed those before it.
@@ -49,7 +57,7 @@ func forEach(names []string, do func(name string) error) error {
 	for _, name := range names {
 		if err := do(name); err != nil {
 			if earlier := fault.From(last); earlier != nil {
-				printProblem("error", earlier.Message, earlier.Details, earlier.Remedy, earlier.Command)
+				printFailure(earlier)
 			}
 			last = err
 		}

@@ -47,7 +47,7 @@ func (a *app) reportReady(sandbox api.Sandbox) error {
 		err = printTable(nil, [][]string{listRow(sandbox, false)})
 	}
 	if failure := sandbox.Setup.Failure; failure != nil && err == nil {
-		printProblem("error", failure.Message, failure.Details, failure.Remedy, failure.Command)
+		printFailure(failure)
 		return exitError(1)
 	}
 	return err

@@ -3,11 +3,8 @@ package images
 
 import (
 	"encoding/json"
-	"io"
 	"strings"
 	"testing"
-
-	"github.com/creack/pty"
 
 	"pinbox/backend/lab"
 	"pinbox/backend/lab/engine"
@@ -54,19 +51,12 @@ func (s *scene) refused(name string, args ...string) string {
 // onTerminal runs pinbox with these lines typed ahead, and returns the screen.
 func (s *scene) onTerminal(typed string, args ...string) string {
 	s.t.Helper()
-	command := s.Command("pinbox", args...)
-	terminal, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: 250})
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	defer terminal.Close()
 	// The last line refuses a question that nobody expected, where it would otherwise hang.
-	_, _ = io.WriteString(terminal, typed+"n\n")
-	screen, _ := io.ReadAll(terminal)
-	if err := command.Wait(); err != nil {
-		s.t.Fatalf("pinbox %s: %v\n%s", args, err, screen)
+	result := s.OnTerminal(typed+"n\n", args...)
+	if result.Code != 0 {
+		s.t.Fatalf("pinbox %s: %s", args, result)
 	}
-	return string(screen)
+	return result.Stdout
 }
 
 type receipt struct {
