@@ -103,16 +103,21 @@ func TestAStalledConnectionHoldsUpNoOther(t *testing.T) {
 }
 
 // FuzzFrames checks that no stream from a sandbox makes the host panic or hold more than a window.
+// The stream is a short piece, padded and repeated, because the fuzzer crawls on long inputs.
 func FuzzFrames(f *testing.F) {
-	frame := append([]byte("d\x00\x00\x00\x01\x00\x01\x00\x00"), make([]byte, maxFrame)...)
-	f.Add(bytes.Repeat(frame, window/maxFrame+1))
-	f.Add([]byte("d\x00\x00\x00\x01\xff\xff\xff\xff"))
-	f.Add([]byte("w\x00\x00\x00\x01\x00\x00\x00\x01x"))
-	f.Fuzz(func(t *testing.T, frames []byte) {
+	f.Add([]byte("d\x00\x00\x00\x01\x00\x00\xff\xff"), uint16(0xffff), uint8(window/maxFrame+1))
+	f.Add([]byte("d\x00\x00\x00\x01\xff\xff\xff\xff"), uint16(0), uint8(1))
+	f.Add([]byte("w\x00\x00\x00\x01\x00\x00\x00\x01x"), uint16(0), uint8(1))
+	zeros := make([]byte, maxFrame)
+	f.Fuzz(func(t *testing.T, piece []byte, padding uint16, repeats uint8) {
+		var stream []io.Reader
+		for range repeats % 8 {
+			stream = append(stream, bytes.NewReader(piece), bytes.NewReader(zeros[:padding]))
+		}
 		through := &Tunnel{}
 		conn := newConn(through, 1)
 		through.conns = map[uint32]*Conn{1: conn}
-		_ = through.receive(bytes.NewReader(frames))
+		_ = through.receive(io.MultiReader(stream...))
 		if conn.received.Len() > window {
 			t.Errorf("it holds %d bytes", conn.received.Len())
 		}
