@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"pinbox/backend/courier"
 	"pinbox/backend/fault"
 	"pinbox/backend/github"
 	"pinbox/backend/hostcmd"
@@ -16,7 +17,7 @@ import (
 
 // Check is one thing that Pinbox needs.
 type Check struct {
-	// ID is gh, sign_in, git, proxy, docker or workspaces. There is a sign_in for each host.
+	// ID is gh, sign_in, git, proxy, docker, workspaces or, when it fails, network. There is a sign_in for each host.
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	// Detail is what was found, when there is no Failure.
@@ -26,7 +27,7 @@ type Check struct {
 
 // DoctorRequest chooses the checks.
 type DoctorRequest struct {
-	// Quick leaves out the workspaces check, which may have to build the base image first.
+	// Quick leaves out the workspaces and network checks, which may have to build the base image first.
 	Quick bool `json:"quick"`
 }
 
@@ -120,6 +121,9 @@ func (s *Service) checkDocker(ctx context.Context, quick bool) []Check {
 	if identity.Podman {
 		version = "Podman " + version
 	}
+	if err == nil {
+		err = s.engine.CheckBuilder(waiting)
+	}
 	engine := newCheck("docker", "Docker", version+" at "+identity.Endpoint, err)
 	if quick || err != nil {
 		return []Check{engine}
@@ -129,5 +133,12 @@ func (s *Service) checkDocker(ctx context.Context, quick bool) []Check {
 	if overlay {
 		detail = "overlay: sandboxes share the files that they do not change"
 	}
-	return []Check{engine, newCheck("workspaces", "Workspaces", detail, err)}
+	checks := []Check{engine, newCheck("workspaces", "Workspaces", detail, err)}
+	if err != nil {
+		return checks
+	}
+	if _, err := s.driver.Network(ctx, courier.Role); err != nil {
+		checks = append(checks, newCheck("network", "Network", "", err))
+	}
+	return checks
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // Role is the label of a courier's container.
-const Role = "courier"
+const Role = docker.RoleCourier
 
 // Dispatcher starts couriers.
 type Dispatcher struct {
@@ -62,7 +62,7 @@ func (d *Dispatcher) open(ctx context.Context, direct bool, mounts []box.Mount) 
 }
 
 func (c *Courier) begin(ctx context.Context, direct bool) {
-	c.container = sync.OnceValues(func() (_ *docker.Borrowed, err error) {
+	c.container = sync.OnceValues(func() (*docker.Borrowed, error) {
 		spec := c.spec
 		// A proxy on the host's loopback can be reached in no other way.
 		if direct || c.proxy.OnLoopback() {
@@ -72,9 +72,12 @@ func (c *Courier) begin(ctx context.Context, direct bool) {
 				return borrowed, err
 			}
 		}
-		if spec.Network, err = c.Engine.IsolatedNetwork(ctx, c.Locks, Role); err != nil {
+		// Where the engine does not enforce it, no sandbox with a network starts.
+		isolated, err := c.Engine.IsolatedNetwork(ctx, c.Locks, Role)
+		if err != nil {
 			return nil, err
 		}
+		spec.Network = isolated.Name
 		return c.Engine.Borrow(ctx, spec)
 	})
 	go c.container() //nolint:errcheck // Each job gets the same result.

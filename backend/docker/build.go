@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 
 	"github.com/docker/docker/api/types/build"
+	"github.com/docker/docker/api/types/versions"
 	"github.com/docker/docker/client"
 
 	"pinbox/backend/fault"
@@ -80,10 +82,29 @@ func (e *Engine) Build(ctx context.Context, b Build) error {
 // With the containerd image store, an older Docker looks for the uploaded context on the network.
 var contextNotTaken = regexp.MustCompile(`^failed to read downloaded context: .*(http://build-context-|invalid response status)`)
 
+var errBuilderTooOld = fault.New(fault.Unavailable, "builder_too_old", "This Docker cannot build Pinbox's images while it uses the containerd image store.",
+	"Update to Docker 28 or later, or turn the containerd image store off in Docker's settings.")
+
+// CheckBuilder fails for an engine that is known not to build.
+func (e *Engine) CheckBuilder(ctx context.Context) error {
+	c, err := e.connect(ctx)
+	if err != nil {
+		return err
+	}
+	const docker28 = "1.48"
+	if c.podman || versions.GreaterThanOrEqualTo(c.ClientVersion(), docker28) {
+		return nil
+	}
+	info, err := c.Info(ctx)
+	if slices.Contains(info.DriverStatus, [2]string{"driver-type", "io.containerd.snapshotter.v1"}) {
+		return errBuilderTooOld
+	}
+	return e.explain(err)
+}
+
 func buildFailed(step, reason string) error {
 	if contextNotTaken.MatchString(reason) {
-		return fault.New(fault.Unavailable, "builder_too_old", "This Docker cannot build Pinbox's images while it uses the containerd image store.",
-			"Update to Docker 28 or later, or turn the containerd image store off in Docker's settings.")
+		return errBuilderTooOld
 	}
 	return &BuildError{Step: step, Reason: reason}
 }

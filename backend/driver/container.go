@@ -15,7 +15,6 @@ import (
 	"pinbox/backend/fault"
 	"pinbox/backend/hostcmd"
 	"pinbox/backend/hostnet"
-	"pinbox/backend/lock"
 )
 
 const (
@@ -56,7 +55,7 @@ func (d *Driver) start(ctx context.Context, sandbox box.Sandbox) (box.Launch, er
 	}
 	network := docker.NoNetwork
 	if !sandbox.Plan.NoNetwork {
-		if network, err = d.Docker.IsolatedNetwork(ctx, lock.In(d.Folders), sandbox.ID); err != nil {
+		if network, err = d.Network(ctx, sandbox.ID); err != nil {
 			return box.Launch{}, err
 		}
 	}

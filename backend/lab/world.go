@@ -76,6 +76,9 @@ func Proxied(password string) Option {
 // OwnEngine gives the world a throw-away Docker engine, to stop, restart or prune.
 func OwnEngine() Option { return func(s *settings) { s.engine = &engine.Options{} } }
 
+// EngineWith is OwnEngine with other options.
+func EngineWith(options engine.Options) Option { return func(s *settings) { s.engine = &options } }
+
 // SmallDisk is OwnEngine with a disk that Engine.LeaveFree can shrink.
 func SmallDisk() Option { return func(s *settings) { s.engine = &engine.Options{MemoryDisk: true} } }
 

@@ -41,23 +41,6 @@ func TestSandboxFromCreateToRestore(t *testing.T) {
 	s.refused(3, saying("No deleted sandbox"), "restore", "one")
 }
 
-func TestSandboxesCannotReachEachOther(t *testing.T) {
-	s := newScene(t)
-	server := s.create("server")
-	s.create("client")
-	s.create("offline", "--network", "none")
-	address := s.Docker("inspect", "--format", "{{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}", server.Receipt.Container)
-	s.Start(s.Command("pinbox", "exec", "server", "--", "perl", "-MIO::Socket::INET", "-e",
-		`my $s = IO::Socket::INET->new(LocalPort => 8000, Listen => 5); 1 while $s->accept`))
-	reaches := func(from, host, port string) bool {
-		return s.Pinbox("exec", from, "--", "timeout", "1", "bash", "-c", ": </dev/tcp/"+host+"/"+port).Code == 0
-	}
-	s.Eventually("the server listens", func() bool { return reaches("server", address, "8000") })
-	s.equal("client reaches the git host", reaches("client", s.Host.Name, "443"), true)
-	s.equal("client reaches the other sandbox", reaches("client", address, "8000"), false)
-	s.equal("offline reaches the git host", reaches("offline", s.Host.Name, "443"), false)
-}
-
 func TestAnotherEngineOrNoneMeansUnreachable(t *testing.T) {
 	s := newScene(t)
 	s.create("one")

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -19,6 +21,10 @@ type Options struct {
 	Podman bool
 	// MemoryDisk keeps the engine's data in memory, where LeaveFree can limit it.
 	MemoryDisk bool
+	// Settings are added to Docker's daemon.json.
+	Settings map[string]any
+	// NoBridgeFilter hides the kernel's br_netfilter from the daemon, as a rootless one finds it.
+	NoBridgeFilter bool
 	// Progress is told of slow steps.
 	Progress io.Writer
 }
@@ -78,11 +84,23 @@ func start(options Options, connect func(*Engine) error) (*Engine, error) {
 const (
 	dockerConfig = "daemon.json"
 	podmanConfig = "containers.conf"
+	// bridgeCover, if there is one, covers br_netfilter's settings in the daemon's own mount namespace.
+	// It has a folder in a setting's place, because a daemon in a container overlooks a missing one.
+	bridgeCover = "no-bridge-filter"
 )
 
 func (e *Engine) prepare(options Options) error {
 	// Every Pinbox home has a network, and Docker's default pools hold about 30.
-	name, config := dockerConfig, `{"default-address-pools": [{"base": "172.20.0.0/14", "size": 24}], "shutdown-timeout": 3}`
+	settings := map[string]any{"default-address-pools": []any{map[string]any{"base": "172.20.0.0/14", "size": 24}}, "shutdown-timeout": 3}
+	maps.Copy(settings, options.Settings)
+	encoded, err := json.Marshal(settings)
+	if err == nil && options.NoBridgeFilter {
+		err = os.MkdirAll(filepath.Join(e.path(bridgeCover), "bridge-nf-call-iptables"), 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	name, config := dockerConfig, string(encoded)
 	if options.Podman {
 		// Podman's default limits are above what a restricted machine may grant.
 		name, config = podmanConfig, fmt.Sprintf(`[containers]
@@ -115,11 +133,15 @@ func (e *Engine) daemonCommand() []string {
 		}
 	}
 	name := filepath.Base(e.Dir) // Keeps it apart from the machine's Docker in a shared containerd.
-	return []string{
+	var prefix []string
+	if _, err := os.Stat(e.path(bridgeCover)); err == nil {
+		prefix = []string{"sh", "-c", `mount --bind "$0" /proc/sys/net/bridge && exec "$@"`, e.path(bridgeCover)}
+	}
+	return append(prefix,
 		"dockerd", "--config-file", e.path(dockerConfig), "--host", e.Host(),
 		"--data-root", e.path("data"), "--exec-root", e.path("run"), "--pidfile", e.path("dockerd.pid"),
-		"--containerd-namespace", name, "--containerd-plugins-namespace", name + "-plugins",
-	}
+		"--containerd-namespace", name, "--containerd-plugins-namespace", name+"-plugins",
+	)
 }
 
 // linkToLab joins the engine's namespace to this process's by a pair of interfaces, which ends with it.
