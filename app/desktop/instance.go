@@ -6,7 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
+
+	"github.com/natefinch/atomic"
 
 	"pinbox/backend/fault"
 	"pinbox/backend/home"
@@ -39,7 +42,7 @@ func (i instance) claimOrHandOver(l launch) (release lock.Release, first bool, e
 		_ = os.Remove(i.handOver)
 		return release, true, nil
 	}
-	if err := i.leave(l); err != nil {
+	if err := atomic.WriteFile(i.handOver, strings.NewReader(l.Link)); err != nil {
 		return nil, false, err
 	}
 	defer func() {
@@ -57,19 +60,6 @@ func (i instance) claimOrHandOver(l launch) (release lock.Release, first bool, e
 		}
 	}
 	return nil, false, errNotAnswering
-}
-
-func (i instance) leave(l launch) error {
-	file, err := os.CreateTemp(filepath.Dir(i.handOver), "desktop-launch-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(l.Link)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), i.handOver)
 }
 
 // receive reports later launches until ctx ends.

@@ -9,6 +9,7 @@ import (
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
 	"pinbox/backend/fault"
+	"pinbox/backend/stdx"
 )
 
 //go:embed scripts/fill.sh
@@ -67,7 +68,7 @@ func fillOrders(has, fuller box.Contents) (orders []string) {
 	for i, submodule := range fuller.Submodules {
 		var parent string
 		for _, earlier := range fuller.Submodules[:i] {
-			if isWithin(submodule.Path, earlier.Path) {
+			if stdx.Within(submodule.Path, earlier.Path) {
 				parent = earlier.Path
 			}
 		}
@@ -88,7 +89,7 @@ func fillOrders(has, fuller box.Contents) (orders []string) {
 func afterFill(has, fuller box.Contents, skipped map[string]string) box.Contents {
 	isSkipped := func(path string) bool {
 		for folder := range skipped {
-			if isWithin(path, folder) {
+			if stdx.Within(path, folder) {
 				return true
 			}
 		}
@@ -108,7 +109,7 @@ func afterFill(has, fuller box.Contents, skipped map[string]string) box.Contents
 	// This fetch may have failed where the first did not. The workspace lacks only what both lack.
 	for _, warning := range fuller.Missing {
 		lackedBefore := slices.ContainsFunc(has.Missing, func(old box.Warning) bool {
-			return old.Path == warning.Path && old.Code == warning.Code || old.Code != box.LFSMissing && !holds(has, old.Path) && isWithin(warning.Path, old.Path)
+			return old.Path == warning.Path && old.Code == warning.Code || old.Code != box.LFSMissing && !holds(has, old.Path) && stdx.Within(warning.Path, old.Path)
 		})
 		if lackedBefore && !isSkipped(warning.Path) {
 			now.Missing = append(now.Missing, warning)
@@ -116,7 +117,7 @@ func afterFill(has, fuller box.Contents, skipped map[string]string) box.Contents
 	}
 	for _, old := range has.Missing {
 		if slices.ContainsFunc(fuller.Missing, func(warning box.Warning) bool {
-			return warning.Code != box.LFSMissing && holds(has, warning.Path) && !holds(fuller, warning.Path) && isWithin(old.Path, warning.Path)
+			return warning.Code != box.LFSMissing && holds(has, warning.Path) && !holds(fuller, warning.Path) && stdx.Within(old.Path, warning.Path)
 		}) {
 			now.Missing = append(now.Missing, old)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/source"
+	"pinbox/backend/stdx"
 )
 
 func listing(namesAndPaths ...string) report {
@@ -44,7 +45,7 @@ func TestNoGitDirectoryLeavesModulesOrLiesInAnother(t *testing.T) {
 				continue
 			}
 			dir := path.Join("modules", e.folderName())
-			if !strings.HasPrefix(dir, "modules/") || slices.ContainsFunc(used, func(other string) bool { return isWithin(dir, other) || isWithin(other, dir) }) {
+			if !strings.HasPrefix(dir, "modules/") || slices.ContainsFunc(used, func(other string) bool { return stdx.Within(dir, other) || stdx.Within(other, dir) }) {
 				t.Fatalf("%q gets %q, beside %q", e.name, dir, used)
 			}
 			used = append(used, dir)

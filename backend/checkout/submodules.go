@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,6 +13,7 @@ import (
 	"pinbox/backend/credential"
 	"pinbox/backend/resolve"
 	"pinbox/backend/source"
+	"pinbox/backend/stdx"
 )
 
 // The limits on a repository's submodules.
@@ -59,7 +59,7 @@ func (f *fetching) complete(ctx context.Context, r *repository, found report) er
 // dropKept removes the submodules that the parent snapshot has below a repository.
 func (f *fetching) dropKept(r *repository) {
 	for _, submodule := range slices.Backward(f.before.Submodules) {
-		if submodule.Path != r.folder && (r.folder == "" || isWithin(submodule.Path, r.folder)) {
+		if submodule.Path != r.folder && (r.folder == "" || stdx.Within(submodule.Path, r.folder)) {
 			f.order("drop", r.gitDir+"/modules", submodule.Path)
 		}
 	}
@@ -132,20 +132,18 @@ func (r *repository) mayHaveCredential() bool { return r.trusted || r.baseline !
 // reuse takes over a submodule, and all below it, that the parent snapshot has whole at this commit.
 func (f *fetching) reuse(r *repository, url string) bool {
 	if !r.trusted || !slices.Contains(f.before.Submodules, box.Submodule{Path: r.folder, URL: url, Commit: r.commit}) ||
-		slices.ContainsFunc(f.before.Missing, func(w box.Warning) bool { return isWithin(w.Path, r.folder) }) {
+		slices.ContainsFunc(f.before.Missing, func(w box.Warning) bool { return stdx.Within(w.Path, r.folder) }) {
 		return false
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, submodule := range f.before.Submodules {
-		if isWithin(submodule.Path, r.folder) {
+		if stdx.Within(submodule.Path, r.folder) {
 			f.contents.Submodules = append(f.contents.Submodules, submodule)
 		}
 	}
 	return true
 }
-
-func isWithin(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
 
 // fromHost fetches a submodule, and sets where it was found and with which grant.
 func (f *fetching) fromHost(ctx context.Context, r *repository) (found report, failed *failure) {

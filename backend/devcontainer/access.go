@@ -8,6 +8,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
+	"pinbox/backend/stdx"
 )
 
 // needless are the flags that say what Pinbox decides for itself.
@@ -47,7 +48,7 @@ func (t *Toolchain) access() box.HostAccess {
 		case slices.Contains(needless, flag.Name):
 		case !docker.IsRunFlag(flag.Name) || namesLocalFolder(written) && flag.Name != "env":
 			t.ignore("runArgs " + quote(strings.TrimPrefix(written, "--=")))
-		case mounts && mount.Type != "bind" && (mount.Type == "volume" && mount.Source == "" || within(t.folders.resolve(mount.Target), box.WorkspaceDir)):
+		case mounts && mount.Type != "bind" && (mount.Type == "volume" && mount.Source == "" || stdx.Within(t.folders.resolve(mount.Target), box.WorkspaceDir)):
 			// As a flag, it would keep files where nothing looks before they are removed.
 			add(mount, t.gate.allowsPrivilege)
 		case t.gate.allowsPrivilege("Run with the docker flag " + quote(arg)):
@@ -61,7 +62,7 @@ func namesLocalFolder(text string) bool { return strings.Contains(text, "${local
 
 // isReserved reports whether a mount there would hide the checkout or Pinbox's files.
 func isReserved(target string) bool {
-	return target == "/" || target == box.WorkspaceDir || within(target, "/.pinbox")
+	return target == "/" || target == box.WorkspaceDir || stdx.Within(target, "/.pinbox")
 }
 
 func (t *Toolchain) mount(m box.Mount, allows func(string) bool) (box.Mount, bool) {
@@ -79,7 +80,7 @@ func (t *Toolchain) mount(m box.Mount, allows func(string) bool) (box.Mount, boo
 	case namesLocalFolder(written):
 		t.ignore(fmt.Sprintf("the mount of %s, because your machine has no checkout", quote(written)))
 		return m, false
-	case m.Type != "bind" && within(m.Target, box.WorkspaceDir):
+	case m.Type != "bind" && stdx.Within(m.Target, box.WorkspaceDir):
 		// /workspace is a volume already, and what is in it is then never deleted unseen.
 		return m, false
 	case m.Type == "tmpfs":

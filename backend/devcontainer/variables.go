@@ -80,11 +80,11 @@ func foldersOf(config Config, name string) folders {
 		f.checkout = path.Join("/", mount.Target)
 	}
 	// The second is a config that mounts the clone's parent, to see the clones beside it.
-	if !within(f.workspace, f.checkout) || path.Join(f.checkout, name) == f.workspace && strings.Contains(config.WorkspaceMount, "/..") {
+	if !stdx.Within(f.workspace, f.checkout) || path.Join(f.checkout, name) == f.workspace && strings.Contains(config.WorkspaceMount, "/..") {
 		f.checkout = f.workspace
 	}
 	// No link can be made inside the checkout itself.
-	if within(f.checkout, box.WorkspaceDir) || f.checkout == "/" {
+	if stdx.Within(f.checkout, box.WorkspaceDir) || f.checkout == "/" {
 		f.checkout, f.workspace = box.WorkspaceDir, f.resolve(f.workspace)
 	}
 	return f
@@ -103,12 +103,8 @@ func (f folders) substitute(text string) string {
 
 // resolve returns a path as it is without the link to /workspace.
 func (f folders) resolve(name string) string {
-	if name = path.Join("/", name); within(name, f.checkout) {
+	if name = path.Join("/", name); stdx.Within(name, f.checkout) {
 		return path.Join(box.WorkspaceDir, strings.TrimPrefix(name, f.checkout))
 	}
 	return name
-}
-
-func within(name, dir string) bool {
-	return strings.HasPrefix(name+"/", strings.TrimSuffix(dir, "/")+"/")
 }

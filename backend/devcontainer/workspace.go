@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pinbox/backend/stdx"
 	"pinbox/backend/store"
 )
 
@@ -76,7 +77,7 @@ func (w *workspace) file(ctx context.Context, name string) ([]byte, error) {
 // inCheckout joins a folder of the checkout and a path that a config wrote.
 func inCheckout(dir, name string) (string, error) {
 	joined := path.Join(dir, strings.ReplaceAll(name, `\`, "/"))
-	if path.IsAbs(name) || within(joined, "..") {
+	if path.IsAbs(name) || stdx.Within(joined, "..") {
 		return "", unusable("%s is outside the checkout", quote(name))
 	}
 	return joined, nil

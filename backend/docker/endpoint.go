@@ -10,7 +10,6 @@ import (
 	"errors"
 	"io/fs"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"os"
 	"os/exec"
@@ -19,6 +18,8 @@ import (
 
 	"github.com/docker/docker/api/types/build"
 	"github.com/docker/docker/client"
+
+	"pinbox/backend/hostnet"
 )
 
 // findEndpoint follows the docker CLI: DOCKER_HOST, DOCKER_CONTEXT, the current context, the default.
@@ -48,16 +49,17 @@ func isLocal(endpoint string) bool {
 		return strings.HasPrefix(pipe, "//./")
 	}
 	parsed, err := url.Parse(endpoint)
-	if err != nil || parsed.Scheme != "tcp" {
-		return false
-	}
-	address, _ := netip.ParseAddr(parsed.Hostname())
-	return parsed.Hostname() == "localhost" || address.IsLoopback()
+	return err == nil && parsed.Scheme == "tcp" && hostnet.IsLoopback(parsed.Hostname())
+}
+
+// configDir is the docker CLI's.
+func configDir() string {
+	userHome, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("DOCKER_CONFIG"), filepath.Join(userHome, ".docker"))
 }
 
 func contextEndpoint() (string, error) {
-	userHome, _ := os.UserHomeDir()
-	dir := cmp.Or(os.Getenv("DOCKER_CONFIG"), filepath.Join(userHome, ".docker"))
+	dir := configDir()
 	var config struct{ CurrentContext string }
 	_ = readJSON(filepath.Join(dir, "config.json"), &config) // The CLI too goes on without it.
 	name := cmp.Or(os.Getenv("DOCKER_CONTEXT"), config.CurrentContext, "default")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -26,8 +25,7 @@ func RegistryLogin(ctx context.Context, host string) Login {
 		CredsStore  string
 		CredHelpers map[string]string
 	}
-	userHome, _ := os.UserHomeDir()
-	_ = readJSON(filepath.Join(cmp.Or(os.Getenv("DOCKER_CONFIG"), filepath.Join(userHome, ".docker")), "config.json"), &config)
+	_ = readJSON(filepath.Join(configDir(), "config.json"), &config)
 	server := host
 	if host == "docker.io" {
 		server = hubServer

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pinbox/backend/box"
+	"pinbox/backend/stdx"
 )
 
 // maxPlaces is how many places Installed aims to name.
@@ -33,7 +34,7 @@ func (d *Driver) changedPaths(ctx context.Context, sandbox box.Sandbox) ([]strin
 		parents[path.Dir(changed)] = true
 	}
 	return slices.DeleteFunc(changes, func(changed string) bool {
-		return parents[changed] || slices.ContainsFunc(ignored, func(dir string) bool { return strings.HasPrefix(changed+"/", dir+"/") })
+		return parents[changed] || slices.ContainsFunc(ignored, func(dir string) bool { return stdx.Within(changed, dir) })
 	}), err
 }
 

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -8,8 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
+
+	"github.com/natefinch/atomic"
 
 	"pinbox/backend/envfile"
 	"pinbox/backend/fault"
@@ -131,14 +133,9 @@ func (f Files) replace(folder Folder, name string, content []byte) error {
 	if err != nil {
 		return err
 	}
-	next, err := os.CreateTemp(filepath.Dir(target), ".*~")
-	if err != nil {
+	// The new file gets the old one's mode.
+	if err := os.Chmod(target, 0o600); err != nil {
 		return err
 	}
-	defer os.Remove(next.Name())
-	_, err = next.Write(content)
-	if err := errors.Join(err, next.Sync(), next.Close()); err != nil {
-		return err
-	}
-	return os.Rename(next.Name(), target)
+	return atomic.WriteFile(target, bytes.NewReader(content))
 }

@@ -4,6 +4,7 @@ package stdx
 import (
 	"context"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -33,4 +34,9 @@ func Unescape(text string) string {
 		return unescaped
 	}
 	return text
+}
+
+// Within reports whether a clean slash-separated path is dir or lies below it.
+func Within(path, dir string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(dir, "/")+"/")
 }
