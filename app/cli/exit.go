@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ func (a *app) report(command *cobra.Command, err error) int {
 		return int(code)
 	}
 	if !a.ran && fault.Code(err) == "" {
-		err = fault.New(fault.Invalid, "usage", err.Error(), "Usage: "+command.UseLine()).WithCommand(command.CommandPath() + " --help")
+		err = fault.New(fault.Invalid, "usage", usageProblem(command, err), "Usage: "+command.UseLine()).WithCommand(command.CommandPath() + " --help")
 	}
 	failure := fault.From(err)
 	if a.json {
@@ -41,6 +42,17 @@ func (a *app) report(command *cobra.Command, err error) int {
 	}
 	printFailure(failure)
 	return exitCodes[failure.Kind]
+}
+
+// usageProblem rewords cobra's "accepts 1 arg(s), received 0".
+func usageProblem(command *cobra.Command, err error) string {
+	switch given := command.Flags().Args(); {
+	case !strings.Contains(err.Error(), "arg(s)"):
+		return err.Error()
+	case len(given) == 0 || command.ValidateArgs(append(given, "one more")) == nil:
+		return "An argument is missing."
+	}
+	return "There are too many arguments."
 }
 
 func printFailure(failure *fault.Error) {
@@ -56,8 +68,8 @@ func forEach(names []string, do func(name string) error) error {
 	var last error
 	for _, name := range names {
 		if err := do(name); err != nil {
-			if earlier := fault.From(last); earlier != nil {
-				printFailure(earlier)
+			if _, printed := errors.AsType[exitError](last); last != nil && !printed {
+				printFailure(fault.From(last))
 			}
 			last = err
 		}

@@ -117,8 +117,8 @@ func (r *Registry) unclaimedRepo(p Profile) (source.Repo, error) {
 	}
 	other, claimed, err := r.For(repo)
 	if claimed && other.ID != p.ID {
-		err = fault.New(fault.Conflict, "git_url_taken", fmt.Sprintf("%s already has the profile %q.", repo, other.ID), "Edit that one.").
-			WithCommand("pinbox repo show " + other.ID)
+		err = fault.New(fault.Conflict, "git_url_taken", fmt.Sprintf("%s already has the profile %q.", repo, other.ID), "Edit that one, which takes the same settings.").
+			WithCommand("pinbox repo edit " + other.ID + " --help")
 	}
 	return repo, err
 }

@@ -18,6 +18,13 @@ func TestATerminalGetsHintsAndIsAskedBeforeWorkGoes(t *testing.T) {
 	s.create("one")
 	shows(127, "pinbox repo starter", "", "exec", "one", "no-such-program")
 
+	s.refused(2, saying("An argument is missing", "start NAME..."), "start")
+	s.refused(2, saying("An argument is missing"), "cp", "one:notes")
+	s.refused(2, saying("too many arguments"), "shell", "one", "two")
+	s.MustPinbox("stop", "one")
+	s.refused(3, saying("no sandbox named"), "start", "two", "one")
+	s.equal("after a start of two", s.statuses(), map[string]string{"one": "running"})
+
 	s.Shell("one", "echo mine >notes")
 	s.MustPinbox("rm", "--force", "one")
 	shows(130, "unsaved work of one?", "n\n", "cache", "prune", "--all")
