@@ -155,7 +155,7 @@ func (o outgoing) aim(sandbox box.Sandbox, asked string, branches []github.Branc
 	if base := strings.TrimPrefix(sandbox.Plan.Base, heads); slices.ContainsFunc(branches, func(b github.Branch) bool { return b.Name == base }) {
 		plan.Base = base
 	}
-	plan.Branch = cmp.Or(asked, o.chooseBranch(sandbox, defaultBranch, plan.Base))
+	plan.Branch = cmp.Or(asked, o.chooseBranch(sandbox, branches, defaultBranch, plan.Base))
 	plan.IsDefault, plan.Untouched = plan.Branch == defaultBranch, plan.Head == sandbox.Pin.Commit
 	plan.WantsPull = plan.CanOpenPull && plan.Finish != box.FinishPush && plan.Branch != plan.Base
 	if at := slices.IndexFunc(branches, func(b github.Branch) bool { return b.Name == plan.Branch }); at >= 0 {
@@ -164,26 +164,6 @@ func (o outgoing) aim(sandbox box.Sandbox, asked string, branches []github.Branc
 	plan.Diverged = !slices.Contains(slices.Concat([]string{"", plan.Head}, o.bases, o.contains), plan.RemoteHead) &&
 		!slices.ContainsFunc(plan.Commits, func(c Commit) bool { return c.ID == plan.RemoteHead })
 	return plan
-}
-
-// chooseBranch returns the first fitting name that is not one to avoid.
-func (o outgoing) chooseBranch(sandbox box.Sandbox, avoid ...string) string {
-	names := []string{o.pushedBefore, o.localBranch}
-	// A host that names no default branch may have the pinned one as that.
-	if pinned, isBranch := strings.CutPrefix(sandbox.Pin.Ref, heads); isBranch && avoid[0] != "" {
-		names = append(names, pinned)
-	}
-	for _, name := range append(names, sandbox.Name) {
-		if isBranchName(name) && !slices.ContainsFunc(avoid, func(other string) bool { return strings.EqualFold(name, other) }) {
-			return name
-		}
-	}
-	return "pinbox/" + sandbox.ID
-}
-
-func isBranchName(name string) bool {
-	return source.CheckRef(name) == nil && len(name) <= 240 && name != "HEAD" && name != "@" &&
-		!strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "refs/")
 }
 
 // whilePushing rewords a failure to list branches.

@@ -2,6 +2,7 @@ package work
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,11 +16,11 @@ import (
 
 func TestAPushNeverPicksTheDefaultBranchOrTheBase(t *testing.T) {
 	names := rapid.SampledFrom([]string{"", "main", "Main", "develop", "fix", "HEAD", "-x", "a..b", "refs/heads/main", "refs/tags/v1", "x:main", "+main x"})
-	branches := []github.Branch{{Name: "main", Default: true}, {Name: "develop"}}
+	branches := []github.Branch{{Name: "main", Commit: "a", Default: true}, {Name: "develop", Commit: "b"}}
 	rapid.Check(t, func(t *rapid.T) {
 		work := outgoing{PushPlan: PushPlan{localBranch: names.Draw(t, "local")}, pushedBefore: names.Draw(t, "before")}
 		sandbox := box.Sandbox{ID: "id", Name: names.Draw(t, "name"), Pin: source.Pin{Ref: heads + names.Draw(t, "pin")}, Plan: box.Plan{Base: "develop"}}
-		if plan := work.aim(sandbox, "", branches); plan.IsDefault || plan.Branch != "fix" && plan.Branch != "pinbox/id" {
+		if plan := work.aim(sandbox, "", branches); plan.IsDefault || !slices.Contains([]string{"fix", "main-2", "develop-2", "pinbox/id"}, plan.Branch) {
 			t.Fatalf("picked %q", plan.Branch)
 		}
 	})
