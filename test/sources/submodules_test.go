@@ -165,7 +165,7 @@ func TestAStrangersCommitGetsNoOtherPrivateCode(t *testing.T) {
 	wantOutput(t, w, "review", `cat lib/inner/name open/name; sudo grep -rlx -e acme/secret -e 'private bytes' /workspace /.pinbox/guard || true`, "acme/inner\nacme/open")
 }
 
-func TestACheckoutOverAnotherEqualsAFreshOne(t *testing.T) {
+func TestSubmodulesOverAnotherCommitEqualAFreshClone(t *testing.T) {
 	t.Parallel()
 	w := lab.New(t)
 	_, innerAt := library(w.Host, "acme/inner")
