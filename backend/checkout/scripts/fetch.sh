@@ -21,7 +21,11 @@ fetch_repository() {
 		download_through_tunnel
 		return
 		;;
-	direct) download ;;
+	direct)
+		# A credential that is sent unasked saves a round trip.
+		[[ ! -s $PINBOX_AUTH ]] || fetch=(git -c http.proactiveAuth=basic "${fetch[@]:1}")
+		download
+		;;
 	redirected)
 		fetch=(git -c http.followRedirects=initial "${fetch[@]:1}")
 		download
@@ -134,7 +138,7 @@ leave_previous() {
 	# Nothing has edited a snapshot, so files as new as its index need not be hashed again.
 	touch "$git_dir/index"
 	# A checkout rewrites only the files that changed, and attributes can change the bytes of the others.
-	if ! git diff-tree -r --quiet "$previous" "$commit" -- ':(glob)**/.gitattributes'; then
+	if ! GIT_INDEX_FILE=/nonexistent git diff-tree -r --quiet "$previous" "$commit" -- ':(glob)**/.gitattributes'; then
 		remove_submodules
 		git read-tree --empty
 		git clean -qffdx
@@ -211,7 +215,9 @@ seal() {
 	local devcontainer=false own=/snapshot kilobytes marker
 	[[ ! -e .devcontainer && ! -e .devcontainer.json ]] || devcontainer=true
 	[[ ! -d /layer/.git ]] || own=/layer
-	du -sk $own | read -r kilobytes _ || return
+	# After a power cut, a marker must not stand over files that never reached the disk.
+	sync -f $own &
+	du -sk $own | read -r kilobytes _ && wait $! || return
 	printf -v marker '{"key":"%s","head":"%s","bytes":%d,"has_devcontainer":%s,"contents":%s}' \
 		"$1" "$(<.git/HEAD)" $((kilobytes * 1024)) $devcontainer "$2"
 	echo "$marker" >.git/pinbox-ready && record ready "$marker"
