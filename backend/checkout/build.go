@@ -42,7 +42,7 @@ func (c *Cache) build(ctx context.Context, want Want, snapshot Snapshot, volumes
 	}
 	mounts := []box.Mount{{Source: own.Name, Target: snapshotDir, Seed: true}}
 	if overlay && parent != nil {
-		if mounts, err = temporary.stack(ctx, own, parent, volumes); err != nil {
+		if mounts, err = temporary.stack(ctx, own, parent, volumes, snapshotDir); err != nil {
 			return Result{}, err
 		}
 	} else if parent != nil {
@@ -71,16 +71,16 @@ func (c *Cache) createLayer(ctx context.Context, snapshot Snapshot) (docker.Volu
 	return c.Engine.CreateVolume(ctx, snapshot.Layers[0], map[string]string{docker.LabelRole: roleSnapshot, labelSnapshot: string(label)}, nil)
 }
 
-// stack returns the mounts that show parent at snapshotDir, with all changes going to own.
-func (s *scratch) stack(ctx context.Context, own docker.Volume, parent []string, volumes map[string]docker.Volume) ([]box.Mount, error) {
+// stack returns the mounts that show parent at target, with all changes going to own.
+func (s *scratch) stack(ctx context.Context, own docker.Volume, parent []string, volumes map[string]docker.Volume, target string) ([]box.Mount, error) {
 	work, err := s.volume(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
 	merged, err := s.volume(ctx, overlayOptions(parent, volumes, own, work))
 	return append(guards(append(slices.Clone(parent), work.Name)),
-		box.Mount{Source: own.Name, Target: "/layer", ReadOnly: true, Seed: true},
-		box.Mount{Source: merged.Name, Target: snapshotDir},
+		box.Mount{Source: own.Name, Target: layerDir, ReadOnly: true, Seed: true},
+		box.Mount{Source: merged.Name, Target: target},
 	), err
 }
 

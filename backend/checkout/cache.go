@@ -118,7 +118,7 @@ func (c *Cache) identify(ctx context.Context, want Want) (Snapshot, error) {
 // findOrMake lets one process at a time make a family's snapshots, so that one fetch serves all who
 // want a commit.
 func (c *Cache) findOrMake(ctx context.Context, wanted Snapshot, build func(map[string]docker.Volume) (Result, error)) (Result, error) {
-	if found, _, err := c.find(ctx, wanted.Key); err != nil || found.Cached {
+	if found, err := c.find(ctx, wanted.Key); err != nil || found.Cached {
 		return found, err
 	}
 	release, err := c.Locks.Exclusive(ctx, "snapshot-"+wanted.Family)
@@ -126,9 +126,12 @@ func (c *Cache) findOrMake(ctx context.Context, wanted Snapshot, build func(map[
 		return Result{}, err
 	}
 	defer release()
-	found, volumes, err := c.find(ctx, wanted.Key)
-	if err != nil || found.Cached {
+	if found, err := c.find(ctx, wanted.Key); err != nil || found.Cached {
 		return found, err
+	}
+	volumes, err := c.Engine.Volumes(ctx, docker.LabelRole+"="+roleSnapshot)
+	if err != nil {
+		return Result{}, err
 	}
 	made, err := build(volumes)
 	if err != nil {
@@ -142,18 +145,18 @@ func (c *Cache) findOrMake(ctx context.Context, wanted Snapshot, build func(map[
 	return made, nil
 }
 
-// find also returns the snapshot volumes that exist.
-func (c *Cache) find(ctx context.Context, key string) (Result, map[string]docker.Volume, error) {
+// find returns a result that is not Cached if the snapshot is unknown or has lost a layer.
+func (c *Cache) find(ctx context.Context, key string) (Result, error) {
 	snapshot, recorded, err := c.records().Get(key)
-	if err != nil {
-		return Result{}, nil, err
+	if err != nil || !recorded {
+		return Result{}, err
 	}
-	volumes, err := c.Engine.Volumes(ctx, docker.LabelRole+"="+roleSnapshot)
-	if err != nil || !recorded || len(absent(snapshot.Layers, volumes)) > 0 {
-		return Result{}, volumes, err
+	volumes, err := c.Engine.NamedVolumes(ctx, snapshot.Layers...)
+	if err != nil || len(absent(snapshot.Layers, volumes)) > 0 {
+		return Result{}, err
 	}
 	snapshot.LastUsed = time.Now()
-	return Result{Snapshot: snapshot, Cached: true, Settle: settled}, volumes, c.records().Put(key, snapshot)
+	return Result{Snapshot: snapshot, Cached: true, Settle: settled}, c.records().Put(key, snapshot)
 }
 
 // parentLayers chooses what a new snapshot is fetched over: the newest of its family, on the same

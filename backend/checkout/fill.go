@@ -36,12 +36,7 @@ func (c *Cache) FetchMissing(ctx context.Context, want Want, has box.Contents, h
 		return has, err
 	}
 	defer done() //nolint:errcheck // What is left is swept.
-	for _, mount := range view {
-		if mount.Target != snapshotDir {
-			mount.Target += "-snapshot" // Apart from the workspace's own guards.
-		}
-		helper.Mounts = append(helper.Mounts, mount)
-	}
+	helper.Mounts = append(helper.Mounts, apart(view)...)
 	helper.Command = []string{"bash", "-euo", "pipefail", "-c", fetchFunctions + lfsFunctions + fillFunctions + "fill"}
 	var printed, complaint records
 	code, err := c.Engine.Run(ctx, helper, docker.Streams{

@@ -28,6 +28,9 @@ const labelLayers = "pinbox.layers"
 // snapshotDir is where couriers and helpers mount a snapshot. The base image's user owns it.
 const snapshotDir = "/snapshot"
 
+// layerDir is where they see the layer that they write, if the snapshot has several.
+const layerDir = "/layer"
+
 // guardDir is a folder in every image that only root can enter.
 const guardDir = "/.pinbox/guard"
 
@@ -61,6 +64,16 @@ func guards(names []string) []box.Mount {
 	mounts := make([]box.Mount, len(names))
 	for i, name := range names {
 		mounts[i] = box.Mount{Source: name, Target: fmt.Sprintf("%s/%d", guardDir, i), ReadOnly: true}
+	}
+	return mounts
+}
+
+// apart moves the guards among mounts, so that a container can have another tree's as well.
+func apart(mounts []box.Mount) []box.Mount {
+	for i, mount := range mounts {
+		if strings.HasPrefix(mount.Target, guardDir) {
+			mounts[i].Target += "-other"
+		}
 	}
 	return mounts
 }
@@ -113,7 +126,7 @@ func (s *scratch) remove(ctx context.Context) error {
 // View returns the mounts that show a snapshot's layers as one read-only tree at target, and a
 // function to call once their container is gone. No sandbox has written them, so a courier may have them.
 func (c *Cache) View(ctx context.Context, layers []string, target string) ([]box.Mount, func() error, error) {
-	volumes, err := c.Engine.Volumes(ctx)
+	volumes, err := c.Engine.NamedVolumes(ctx, layers...)
 	if err != nil {
 		return nil, nil, err
 	}

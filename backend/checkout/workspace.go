@@ -50,7 +50,7 @@ func (c *Cache) Allocate(ctx context.Context, sandboxID string, workspace box.Wo
 		return err
 	})
 	group.Go(func() (err error) {
-		if volumes, err = c.Engine.Volumes(ctx); err == nil && len(absent(workspace.Layers, volumes)) > 0 {
+		if volumes, err = c.Engine.NamedVolumes(ctx, workspace.Layers...); err == nil && len(absent(workspace.Layers, volumes)) > 0 {
 			return errSnapshotGone
 		}
 		return err
@@ -77,8 +77,12 @@ func (c *Cache) Fill(ctx context.Context, workspace box.Workspace, snapshot Snap
 
 // Mounts returns what a container needs to have a sandbox's workspace at box.WorkspaceDir. It
 // refuses a workspace that has lost data, and makes again the volumes that hold none.
-func (c *Cache) Mounts(ctx context.Context, sandbox box.Sandbox, volumes map[string]docker.Volume, readOnly bool) ([]box.Mount, error) {
+func (c *Cache) Mounts(ctx context.Context, sandbox box.Sandbox, readOnly bool) ([]box.Mount, error) {
 	workspace := *sandbox.Workspace
+	volumes, err := c.Engine.NamedVolumes(ctx, append(Volumes(workspace), workspace.Layers...)...)
+	if err != nil {
+		return nil, err
+	}
 	if lost := Lost(workspace, volumes); len(lost) > 0 {
 		return nil, box.ErrDamaged(sandbox.Name, lost)
 	}

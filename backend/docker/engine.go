@@ -149,6 +149,8 @@ func (e *Engine) labels(own map[string]string) map[string]string {
 	return all
 }
 
+func (e *Engine) owns(labels map[string]string) bool { return labels[LabelHome] == e.homeID }
+
 // ours filters a list by this installation's label and the given "name=value" labels.
 func (e *Engine) ours(labels ...string) filters.Args {
 	args := filters.NewArgs(filters.Arg("label", LabelHome+"="+e.homeID))

@@ -2,8 +2,8 @@ package docker
 
 import (
 	"context"
-	"strings"
 
+	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/volume"
 )
 
@@ -25,24 +25,53 @@ func (e *Engine) CreateVolume(ctx context.Context, name string, labels, options 
 	ctx, cancel := Cleanup(ctx)
 	defer cancel()
 	v, err := c.VolumeCreate(ctx, volume.CreateOptions{Name: name, Driver: "local", DriverOpts: options, Labels: e.labels(labels)})
-	return Volume{Name: v.Name, Labels: v.Labels, Mountpoint: v.Mountpoint}, e.explain(err)
+	return volumeOf(v), e.explain(err)
 }
 
-// Volumes returns this installation's volumes that have all these "name=value" labels, by name.
-func (e *Engine) Volumes(ctx context.Context, labels ...string) (map[string]Volume, error) {
+func volumeOf(v volume.Volume) Volume {
+	return Volume{Name: v.Name, Labels: v.Labels, Mountpoint: v.Mountpoint}
+}
+
+// NamedVolumes is Volumes for a few names, at a cost that does not grow with the number of others.
+func (e *Engine) NamedVolumes(ctx context.Context, names ...string) (map[string]Volume, error) {
 	c, err := e.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	list, err := c.VolumeList(ctx, volume.ListOptions{Filters: e.ours()})
+	volumes := map[string]Volume{}
+	for _, name := range names {
+		v, err := c.VolumeInspect(ctx, name)
+		if err := e.explainRemoval(err); err != nil {
+			return nil, err
+		}
+		// One without the label is what the engine made up for a container after the real one was removed.
+		if e.owns(v.Labels) {
+			volumes[name] = volumeOf(v)
+		}
+	}
+	return volumes, nil
+}
+
+// Volumes returns this installation's volumes by name: all of them or, given a label as "name" or
+// "name=value", those that have it.
+func (e *Engine) Volumes(ctx context.Context, label ...string) (map[string]Volume, error) {
+	c, err := e.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The engine gets one label, because Podman returns the volumes that match any.
+	filter := e.ours()
+	if len(label) > 0 {
+		filter = filters.NewArgs(filters.Arg("label", label[0]))
+	}
+	list, err := c.VolumeList(ctx, volume.ListOptions{Filters: filter})
 	if err != nil {
 		return nil, e.explain(err)
 	}
 	volumes := make(map[string]Volume, len(list.Volumes))
 	for _, v := range list.Volumes {
-		// Filtered here, because Podman returns the volumes that match any one label.
-		if hasLabels(v.Labels, labels) {
-			volumes[v.Name] = Volume{Name: v.Name, Labels: v.Labels, Mountpoint: v.Mountpoint}
+		if e.owns(v.Labels) {
+			volumes[v.Name] = volumeOf(*v)
 		}
 	}
 	return volumes, nil
@@ -55,13 +84,4 @@ func (e *Engine) RemoveVolume(ctx context.Context, name string) error {
 		return err
 	}
 	return e.explainRemoval(c.VolumeRemove(ctx, name, false))
-}
-
-func hasLabels(have map[string]string, want []string) bool {
-	for _, label := range want {
-		if name, value, _ := strings.Cut(label, "="); have[name] != value {
-			return false
-		}
-	}
-	return true
 }

@@ -81,11 +81,11 @@ func (d *Driver) createContainer(ctx context.Context, sandbox box.Sandbox, netwo
 	}
 	gitConfig := make(chan string, 1)
 	go func() { gitConfig <- identityConfig(hostcmd.GitIdentity(ctx)) }()
-	volumes, err := d.Docker.Volumes(ctx)
+	volumes, err := d.volumesOf(ctx, sandbox)
 	if err != nil {
 		return false, err
 	}
-	mounts, err := d.Cache.Mounts(ctx, sandbox, volumes, false)
+	mounts, err := d.Cache.Mounts(ctx, sandbox, false)
 	if err != nil {
 		return false, err
 	}

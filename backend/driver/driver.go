@@ -52,11 +52,7 @@ func (d *Driver) Helper(ctx context.Context, sandbox box.Sandbox, readOnly bool)
 	if err != nil {
 		return docker.Spec{}, err
 	}
-	volumes, err := d.Docker.Volumes(ctx)
-	if err != nil {
-		return docker.Spec{}, err
-	}
-	mounts, err := d.Cache.Mounts(ctx, sandbox, volumes, readOnly)
+	mounts, err := d.Cache.Mounts(ctx, sandbox, readOnly)
 	for i := range mounts {
 		// The base image's owner is not every workspace's.
 		mounts[i].Seed = mounts[i].Seed && sandbox.Workspace.Owner == box.DefaultOwner

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
 	"time"
 
@@ -13,15 +12,9 @@ import (
 	"pinbox/backend/image"
 )
 
-//go:embed differences.pl
-var differencesScript string
-
-// copyScript takes the Perl above, and then pairs of folders to copy whole.
+// copyScript takes pairs of folders to copy whole.
 const copyScript = `
-	tar=(tar --format=posix --numeric-owner --sparse --xattrs --warning=no-file-ignored --warning=no-timestamp)
-	cd /source
-	perl -e "$1" | "${tar[@]}" -c --null --no-recursion -T - | "${tar[@]}" -x -p -C /workspace
-	shift
+	sync_changes
 	while (($#)); do
 		cp -a "$1/." "$2"
 		shift 2
@@ -30,12 +23,8 @@ const copyScript = `
 // Copy gives a fork its source's workspace, home folder and installed packages, as they are at one
 // moment. The two then share only snapshots.
 func (d *Driver) Copy(ctx context.Context, from, to box.Sandbox) (box.Sandbox, error) {
-	volumes, err := d.Docker.Volumes(ctx)
-	if err != nil {
-		return to, err
-	}
 	// This checks that the source is whole.
-	if _, err := d.Cache.Mounts(ctx, from, volumes, true); err != nil {
+	if _, err := d.Cache.Mounts(ctx, from, true); err != nil {
 		return to, err
 	}
 	workspace := *from.Workspace
@@ -53,7 +42,7 @@ func (d *Driver) Copy(ctx context.Context, from, to box.Sandbox) (box.Sandbox, e
 		runtime, err = d.saveInstalled(ctx, from, to.ID)
 		return err
 	})
-	err = group.Wait()
+	err := group.Wait()
 	to.Runtime = &runtime
 	return to, err
 }
@@ -63,18 +52,17 @@ func (d *Driver) copyVolumes(ctx context.Context, from, to box.Sandbox) error {
 	if err != nil {
 		return err
 	}
-	volumes, err := d.Docker.Volumes(ctx)
+	volumes, err := d.volumesOf(ctx, from)
 	if err != nil {
 		return err
 	}
-	mounts, err := d.Cache.Mounts(ctx, to, volumes, false)
+	mounts, err := d.Cache.Mounts(ctx, to, false)
 	if err != nil {
 		return err
 	}
-	mounts = append(mounts,
-		box.Mount{Source: from.Workspace.Volume, Target: "/source", ReadOnly: true},
-		box.Mount{Source: checkout.FilesVolume(*from.Workspace), Target: "/changes", ReadOnly: true})
-	args := []string{differencesScript}
+	mounts = append(mounts, box.Mount{Source: from.Workspace.Volume, Target: "/source", ReadOnly: true})
+	mounts = append(mounts, checkout.Changes(checkout.FilesVolume(*from.Workspace))...)
+	var args []string
 	for i, own := range d.ownMounts(from) {
 		// A nested daemon's layers carry attributes that only a privileged container could copy.
 		if _, exists := volumes[own.Source]; exists && own.Target != dockerData {
@@ -83,7 +71,7 @@ func (d *Driver) copyVolumes(ctx context.Context, from, to box.Sandbox) error {
 			args = append(args, source, target)
 		}
 	}
-	_, err = d.Cache.AsRoot(ctx, mounts, copyScript, args...)
+	_, err = d.Cache.AsRoot(ctx, mounts, checkout.SyncScript+copyScript, args...)
 	return err
 }
 

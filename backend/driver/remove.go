@@ -62,7 +62,7 @@ func (d *Driver) Sweep(ctx context.Context, pending []source.Pin) error {
 	if err := d.removeAbandonedContainers(ctx); err != nil {
 		return err
 	}
-	volumes, err := d.Docker.Volumes(ctx)
+	volumes, err := d.Docker.Volumes(ctx, docker.LabelPID)
 	if err != nil {
 		return err
 	}

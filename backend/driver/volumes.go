@@ -11,11 +11,18 @@ import (
 	"pinbox/backend/docker"
 	"pinbox/backend/fault"
 	"pinbox/backend/image"
+	"pinbox/backend/stdx"
 )
 
 const roleHome = "home"
 
 func (d *Driver) homeVolume(id string) string { return d.Docker.Name(id, roleHome) }
+
+// volumesOf returns the sandbox's home volume and those of its own mounts, as far as they exist.
+func (d *Driver) volumesOf(ctx context.Context, sandbox box.Sandbox) (map[string]docker.Volume, error) {
+	names := stdx.Map(d.ownMounts(sandbox), func(m box.Mount) string { return m.Source })
+	return d.Docker.NamedVolumes(ctx, append(names, d.homeVolume(sandbox.ID))...)
+}
 
 // ownMounts are the volumes, other than the workspace's, that outlast the sandbox's container.
 func (d *Driver) ownMounts(sandbox box.Sandbox) []box.Mount {

@@ -81,11 +81,11 @@ func (d *Driver) Reown(ctx context.Context, sandbox box.Sandbox) (box.Workspace,
 }
 
 func (d *Driver) chown(ctx context.Context, sandbox box.Sandbox, owner box.Owner) error {
-	volumes, err := d.Docker.Volumes(ctx)
+	volumes, err := d.volumesOf(ctx, sandbox)
 	if err != nil {
 		return err
 	}
-	mounts, err := d.Cache.Mounts(ctx, sandbox, volumes, false)
+	mounts, err := d.Cache.Mounts(ctx, sandbox, false)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 package lifecycle
 
 import (
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -12,26 +14,28 @@ import (
 	"pinbox/backend/lab/githost"
 )
 
+// createAsFresh creates a sandbox and compares its workspace with a clone of it.
+func (s *scene) createAsFresh(name string) {
+	s.t.Helper()
+	s.create(name)
+	s.equal(name+" against a fresh checkout", s.Shell(name, `git -c advice.detachedHead=false clone -q . /tmp/fresh
+		list() { find . -path ./.git -prune -o -printf '%p %y %m %U:%G %l\n' | sort; }
+		list > /tmp/ours; (cd /tmp/fresh; list) | diff - /tmp/ours; diff -r --no-dereference -x .git . /tmp/fresh; git status --porcelain`), "")
+}
+
 func TestCheckoutOverAnotherCommitEqualsAFreshOne(t *testing.T) {
 	inBothModes(t, func(_ *testing.T, s *scene) {
 		const state = `git status --porcelain; git for-each-ref; git log --oneline; git ls-files -s; git fsck --no-dangling 2>&1`
-		same := func(name string) {
-			s.t.Helper()
-			s.create(name)
-			s.Shell(name, "git -c advice.detachedHead=false clone -q . /tmp/fresh")
-			s.equal(name+" against a fresh checkout", s.Shell(name, `list() { find . -path ./.git -prune -o -printf '%p %y %m %l\n' | sort; }
-				list > /tmp/ours; (cd /tmp/fresh; list) | diff - /tmp/ours; diff -r --no-dereference -x .git . /tmp/fresh; git status --porcelain`), "")
-		}
 		s.repo.Branch(s.commit, "old")
 		s.create("old", "--ref", "old")
 		s.Shell("old", "echo spoiled > README.md; rm -r docs")
 
 		s.repo.Commit("main", githost.Remove("src/deep"), githost.Remove("docs"), githost.Files{"src/deep": "now a file\n", "new/x.txt": "x\n"},
 			githost.Executable("src/a.txt", "a\n"), githost.Symlink("link", "/etc/passwd"))
-		same("reshaped")
+		s.createAsFresh("reshaped")
 		// No file changes but the attributes, which change the bytes of the others.
 		s.repo.Commit("main", githost.Files{"src/.gitattributes": "*.txt eol=crlf\n"})
-		same("crlf")
+		s.createAsFresh("crlf")
 		s.equal("line ending", s.Shell("crlf", "od -An -c src/a.txt"), `a  \r  \n`)
 
 		layered := s.Shell("crlf", state)
@@ -39,6 +43,28 @@ func TestCheckoutOverAnotherCommitEqualsAFreshOne(t *testing.T) {
 		s.create("fresh")
 		s.equal("git's view", layered, s.Shell("fresh", state))
 	})
+}
+
+func TestAnotherUsersCopyOfANewCommitIsExactAndHoldsOnlyTheChanges(t *testing.T) {
+	s := newScene(t).overlaid()
+	s.repo.Commit("main", githost.Files{
+		"big/file":           strings.Repeat(githost.NewToken(), 100_000),
+		".devcontainer.json": fmt.Sprintf(`{"image": %q, "containerUser": "4321"}`, s.Getenv("PINBOX_BASE_IMAGE")),
+	})
+	// The first two commits are only ever checked out for the base image's user.
+	s.create("root", "--no-devcontainer")
+	s.repo.Commit("main", githost.Remove("docs"), githost.Files{"src/a.txt": "b\n"})
+	s.create("between", "--no-devcontainer")
+	s.repo.Commit("main", githost.Remove("src/deep"), githost.Files{"src/deep": "now a file\n", "docs/new\nline": "x\n"}, githost.Symlink("link", "/etc"))
+	s.createAsFresh("third")
+	s.repo.Commit("main", githost.Remove("link"), githost.Files{"link/passwd": "ours\n"}, githost.Executable("src/a.txt", "c\n"))
+	s.createAsFresh("fourth")
+
+	s.equal("the user, and files of others", s.Shell("fourth", "id -u; git fsck --no-dangling 2>&1; find . ! -uid 4321"), "4321")
+	entries := decode[[]api.CacheEntry](s, "cache", "ls")
+	whole := slices.DeleteFunc(slices.Clone(entries), func(e api.CacheEntry) bool { return e.Bytes < 1<<20 })
+	s.equal("snapshots, and those that hold the tree", []int{len(entries), len(whole)}, []int{7, 2})
+	s.leavesNothing()
 }
 
 func TestOnlyTheDifferenceIsStored(t *testing.T) {

@@ -75,6 +75,16 @@ func (b *bench) dockerfile() {
 	b.add(row{name: "second sandbox", input: "Dockerfile config", ours: times[0], peer: peerName, theirs: times[1], faster: 2})
 }
 
+// otherUser has an image whose user is not the base image's, as most public images have.
+func (b *bench) otherUser() {
+	repo := b.repository("bench/large", large, 1)
+	repo.Commit("main", githost.Files{
+		".devcontainer/devcontainer.json": fmt.Sprintf(`{"image": %q, "containerUser": "root", %s}`, b.Getenv("PINBOX_BASE_IMAGE"), quickPeer),
+	})
+	times := b.race(editor(repo), b.creates(b.overlaid, &repo), b.peer(&repo))
+	b.add(row{name: "new commit, dev container as root", input: size(repo), ours: times[0], peer: peerName, theirs: times[1], faster: 2})
+}
+
 func (b *bench) discovery() {
 	for i := range 5000 {
 		b.Host.Repo(fmt.Sprintf("bench/project-%04d", i))

@@ -29,6 +29,7 @@ var benchmarks = []benchmark{
 	{"submodules", (*bench).submodules},
 	{"profile", (*bench).profile},
 	{"dockerfile", (*bench).dockerfile},
+	{"root", (*bench).otherUser},
 	{"exec", (*bench).exec},
 	{"fork", (*bench).fork},
 	{"status", (*bench).status},

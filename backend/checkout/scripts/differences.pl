@@ -1,10 +1,14 @@
 # Lists, NUL-ended, the paths of /source that /workspace lacks, and deletes what it has too many.
-# Both lie over one snapshot, and /changes is the upper directory of /source, so only the folders in
-# it can differ. Their listings are compared, because an overlay records renames and replaced
-# folders in attributes that this container cannot read.
+# /source is the layers in /changes/* over a snapshot, and /workspace lies over that snapshot or, with
+# an argument, over a copy of it. So only the folders in those layers can differ. Their listings are
+# compared, because an overlay records renames and replaced folders in attributes that this container
+# cannot read.
 use strict;
 use warnings;
 no warnings 'recursion';
+
+my $over_copy = @ARGV;
+my @layers = names('/changes');
 
 sub names {
 	opendir(my $dir, $_[0]) or return ();
@@ -23,8 +27,12 @@ sub remove {
 	}
 }
 
-# Inode, mode, size and times are those of the snapshot's file wherever an overlay shows it.
-sub identity { return join ',', (lstat $_[0])[1, 2, 7, 9, 10] }
+# Inode, mode, size and times are those of the snapshot's file wherever an overlay shows it. A copy
+# keeps the mode, and a file's size and time of writing.
+sub identity {
+	my @status = lstat $_[0];
+	return join ',', @status[!$over_copy ? (1, 2, 7, 9, 10) : -d _ ? 2 : (2, 7, 9)];
+}
 
 sub list_all {
 	my ($path) = @_;
@@ -35,7 +43,7 @@ sub list_all {
 sub compare {
 	my ($folder) = @_;
 	my %surplus = map { $_ => 1 } names("/workspace/$folder");
-	my %changed = map { $_ => 1 } names("/changes/$folder");
+	my %changed = map { $_ => 1 } map { names("/changes/$_/$folder") } @layers;
 	my (@folders, @copies);
 	for my $name (names("/source/$folder")) {
 		my $path = "$folder/$name";
