@@ -3,8 +3,10 @@ package desktop
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/url"
 	"slices"
+	"syscall"
 
 	"github.com/pkg/browser"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -31,7 +33,7 @@ func (a *app) nativeHandlers() map[string]bridge.Handler {
 	return map[string]bridge.Handler{
 		"native.openURL": native(func(address string) (api.Empty, error) { return api.Empty{}, openURL(address) }),
 		"native.copy":    native(func(text string) (api.Empty, error) { return api.Empty{}, runtime.ClipboardSetText(a.window, text) }),
-		"native.paste":   native(func(api.Empty) (string, error) { return runtime.ClipboardGetText(a.window) }),
+		"native.paste":   native(func(api.Empty) (string, error) { return pasted(runtime.ClipboardGetText(a.window)) }),
 		"native.choose":  native(a.choose),
 		"native.setMenu": native(func(items []menuItem) (api.Empty, error) {
 			setMenus(a, menusOf(items))
@@ -66,6 +68,14 @@ func native[Request, Reply any](do func(Request) (Reply, error)) bridge.Handler 
 			return nil, fault.ErrCancelled
 		}
 	}
+}
+
+// pasted mends Wails on Windows, where a clipboard with no text is the error "completed successfully".
+func pasted(text string, err error) (string, error) {
+	if errors.Is(err, syscall.Errno(0)) {
+		return text, nil
+	}
+	return text, err
 }
 
 // openURL does not use Wails' function, which refuses addresses with ~, ; or ! and reports nothing.
