@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"pinbox/app/api"
 	"pinbox/backend/fault"
 	"pinbox/backend/source"
+	"pinbox/backend/work"
 )
 
 func newCache(a *app) *cobra.Command {
@@ -75,7 +75,7 @@ func newCachePrune(a *app) *cobra.Command {
 			if a.json {
 				return printJSON(pruned)
 			}
-			say("Removed %s (%s) and %s.", english.Plural(pruned.Checkouts, "checkout", ""), formatBytes(pruned.Bytes), english.Plural(pruned.Images, "image", ""))
+			say("Removed %s (%s) and %s.", work.Counted(pruned.Checkouts, "checkout"), formatBytes(pruned.Bytes), work.Counted(pruned.Images, "image"))
 			return nil
 		}),
 	}
