@@ -107,11 +107,16 @@ var DefaultOwner = Owner{UID: 1000, GID: 1000}
 // Contents is what the courier found in a checkout, kept so that a cached create need not look.
 type Contents struct {
 	// HasDevcontainer says that .devcontainer or .devcontainer.json exists at the root.
-	HasDevcontainer bool        `json:"has_devcontainer,omitempty"`
-	Submodules      []Submodule `json:"submodules,omitempty"`
+	HasDevcontainer bool `json:"has_devcontainer,omitempty"`
+	// ConfigDigest, if set, is the same wherever the ConfigPaths hold the same files.
+	ConfigDigest string      `json:"config_digest,omitempty"`
+	Submodules   []Submodule `json:"submodules,omitempty"`
 	// Missing lists the submodules and LFS files that could not be fetched.
 	Missing []Warning `json:"missing,omitempty"`
 }
+
+// ConfigPaths are where a dev container usually has all that it needs.
+var ConfigPaths = []string{".devcontainer", ".devcontainer.json", ".dockerignore"}
 
 // Submodule is one verified submodule, at any depth.
 type Submodule struct {

@@ -158,7 +158,7 @@ func (f *fetching) run(ctx context.Context, about source.Repo, grant credential.
 func (f *fetching) exchange(ctx context.Context, job courier.Job) error {
 	f.slots <- struct{}{}
 	defer func() { <-f.slots }()
-	job.Script = fetchFunctions + lfsFunctions + `"$@"`
+	job.Script = fetchFunctions + lfsFunctions + "config_paths=(" + strings.Join(box.ConfigPaths, " ") + `); "$@"`
 	return f.carrier.Run(ctx, job)
 }
 
@@ -182,6 +182,7 @@ type marker struct {
 	Head            string       `json:"head"`
 	Bytes           int64        `json:"bytes"`
 	HasDevcontainer bool         `json:"has_devcontainer"`
+	ConfigDigest    string       `json:"config_digest"`
 	Contents        box.Contents `json:"contents"`
 }
 
@@ -191,6 +192,6 @@ func readMarker(text []byte, snapshot *Snapshot) error {
 		return errUnverified
 	}
 	snapshot.Bytes, snapshot.Contents = ready.Bytes, ready.Contents
-	snapshot.Contents.HasDevcontainer = ready.HasDevcontainer
+	snapshot.Contents.HasDevcontainer, snapshot.Contents.ConfigDigest = ready.HasDevcontainer, ready.ConfigDigest
 	return nil
 }

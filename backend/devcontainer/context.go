@@ -39,7 +39,7 @@ type entry struct {
 
 // digest returns a hash of the names, modes and content of the files.
 func (w *workspace) digest(ctx context.Context, s selection) (string, error) {
-	digest, err := w.remember("digest "+image.Digest(s), func() ([]byte, error) {
+	digest, err := w.remember("digest "+image.Digest(s), s.Dir, func() ([]byte, error) {
 		sum, err := w.pack(ctx, s, "", tar.NewWriter(io.Discard))
 		return []byte(sum), err
 	})

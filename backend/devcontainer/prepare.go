@@ -73,11 +73,11 @@ func Prepare(ctx context.Context, job Job) (*Toolchain, error) {
 		reader: reader{engine: job.Engine, helper: job.Helper}, memos: store.Of[[]memo](job.Store, "devcontainer_reads"), repo: sandbox.Pin.Repo.Key(),
 	}}
 	t.gate = &gate{sandbox: sandbox, stored: Approvals(job.Store), ask: job.Report.Ask}
-	snapshot := ""
+	var snapshot, configDigest string
 	if isPristine(sandbox) && sandbox.Hook == nil {
-		snapshot = sandbox.Workspace.Snapshot
+		snapshot, configDigest = sandbox.Workspace.Snapshot, sandbox.Workspace.Contents.ConfigDigest
 	}
-	if err := t.files.load(snapshot); err != nil {
+	if err := t.files.load(snapshot, configDigest); err != nil {
 		return nil, err
 	}
 	defer t.files.save()

@@ -1,6 +1,7 @@
 package images
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -74,6 +75,36 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 	s.prints("four", "cat /deps/a /found-in-cache", "changed")
 	if one, three, four := s.receipt("one").Image, s.receipt("three").Image, s.receipt("four").Image; one != three || one == four {
 		t.Errorf("the images are %s, %s and, with other inputs, %s", one, three, four)
+	}
+}
+
+func TestANewCommitsConfigIsReadOnlyIfItMayHaveChanged(t *testing.T) {
+	s := newScene(t)
+	watcher := s.Watch()
+	config := func(value string) string {
+		return `{"image": "` + engine.ParentImage + `", "containerEnv": {"VALUE": "` + value + `"}}`
+	}
+	for i, step := range []struct {
+		change  githost.Change
+		value   string
+		readers int
+	}{
+		{githost.Files{".devcontainer/devcontainer.json": config("a"), "elsewhere.json": config("c")}, "a", 1},
+		{githost.Files{"README.md": "changed"}, "a", 0},
+		{githost.Files{".devcontainer/devcontainer.json": config("b")}, "b", 1},
+		{githost.Symlink(".devcontainer/devcontainer.json", "../elsewhere.json"), "c", 1},
+		{githost.Files{"elsewhere.json": config("d")}, "d", 1},
+	} {
+		s.repo.Commit("main", step.change)
+		before, name := len(watcher.Calls()), fmt.Sprint("box", i)
+		s.create(name)
+		readers := slices.DeleteFunc(watcher.Calls()[before:], func(call *scan.Call) bool {
+			return !strings.HasSuffix(call.Path, "/containers/create") || !strings.Contains(call.Request.String(), "Answers questions")
+		})
+		if len(readers) != step.readers {
+			t.Errorf("commit %d was read by %d containers", i, len(readers))
+		}
+		s.prints(name, "echo $VALUE", step.value)
 	}
 }
 

@@ -210,15 +210,26 @@ finish() {
 	return 1
 }
 
+# config_digest hashes the files in config_paths, which the caller sets. It prints nothing if one is a
+# link, which could lead elsewhere, or is large.
+config_digest() {
+	local path present=()
+	for path in "${config_paths[@]:?}"; do
+		[[ ! -e $path && ! -L $path ]] || present+=("$path")
+	done
+	[[ $(find "${present[@]}" \( -type l -o -size +1M \) -print -quit) ]] ||
+		tar -c --sort=name --mtime=@0 --numeric-owner "${present[@]}" | sha256sum | cut -c-64
+}
+
 # seal KEY CONTENTS writes and records the marker.
 seal() {
-	local devcontainer=false own=/snapshot kilobytes marker
-	[[ ! -e .devcontainer && ! -e .devcontainer.json ]] || devcontainer=true
+	local devcontainer=false digest='' own=/snapshot kilobytes marker
+	[[ ! -e .devcontainer && ! -e .devcontainer.json ]] || devcontainer=true digest=$(config_digest)
 	[[ ! -d /layer/.git ]] || own=/layer
 	# After a power cut, a marker must not stand over files that never reached the disk.
 	sync -f $own &
 	du -sk $own | read -r kilobytes _ && wait $! || return
-	printf -v marker '{"key":"%s","head":"%s","bytes":%d,"has_devcontainer":%s,"contents":%s}' \
-		"$1" "$(<.git/HEAD)" $((kilobytes * 1024)) $devcontainer "$2"
+	printf -v marker '{"key":"%s","head":"%s","bytes":%d,"has_devcontainer":%s,"config_digest":"%s","contents":%s}' \
+		"$1" "$(<.git/HEAD)" $((kilobytes * 1024)) $devcontainer "$digest" "$2"
 	echo "$marker" >.git/pinbox-ready && record ready "$marker"
 }
