@@ -2,7 +2,6 @@ package docker
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"io"
 	"time"
@@ -20,7 +19,7 @@ const (
 // two seconds after the exit, and reports success. While the reader is behind, it asks whether the
 // process runs. A late answer counts as no, because Docker holds a lock during those seconds.
 func readAhead(ctx context.Context, output io.Reader, running func(context.Context) bool) *bufio.Reader {
-	r := &aheadReader{chunks: make(chan []byte, reserveChunks), taken: make(chan struct{}, 1)}
+	r := &aheadReader{chunks: make(chan []byte, reserveChunks), taken: make(chan struct{}, 1), spare: make(chan []byte, usualChunks+2)}
 	go func() {
 		defer close(r.chunks)
 		r.err = r.fill(ctx, output, running)
@@ -31,21 +30,28 @@ func readAhead(ctx context.Context, output io.Reader, running func(context.Conte
 type aheadReader struct {
 	chunks chan []byte
 	taken  chan struct{}
+	// spare holds chunks that have been read, so that a fast stream makes no garbage.
+	spare chan []byte
 	// err may be read once chunks is closed.
-	err  error
-	rest []byte
+	err         error
+	chunk, rest []byte
 }
 
 func (r *aheadReader) fill(ctx context.Context, output io.Reader, running func(context.Context) bool) error {
 	ask := time.NewTicker(askEvery)
 	defer ask.Stop()
-	buffer := make([]byte, chunkSize)
 	ended := false
 	for {
+		var buffer []byte
+		select {
+		case buffer = <-r.spare:
+		default:
+			buffer = make([]byte, chunkSize)
+		}
 		n, err := output.Read(buffer)
 		ended = ended && len(r.chunks) > 0
 		select {
-		case r.chunks <- bytes.Clone(buffer[:n]):
+		case r.chunks <- buffer[:n]:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -69,15 +75,21 @@ func (r *aheadReader) fill(ctx context.Context, output io.Reader, running func(c
 func (r *aheadReader) Read(p []byte) (int, error) {
 	for len(r.rest) == 0 {
 		var open bool
-		if r.rest, open = <-r.chunks; !open {
+		if r.chunk, open = <-r.chunks; !open {
 			return 0, r.err
 		}
+		r.rest = r.chunk
 		select {
 		case r.taken <- struct{}{}:
 		default:
 		}
 	}
 	n := copy(p, r.rest)
-	r.rest = r.rest[n:]
+	if r.rest = r.rest[n:]; len(r.rest) == 0 {
+		select {
+		case r.spare <- r.chunk[:chunkSize]:
+		default:
+		}
+	}
 	return n, nil
 }
