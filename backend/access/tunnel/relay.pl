@@ -16,10 +16,10 @@ sub addresses {
 	return pack 'S Z108', $AF_UNIX, $host if $kind eq 'unix';
 	return ipv6($port, pack 'H*', $host) if $kind eq 'ipv6';
 	return ipv4($port, look_up($host)) if $kind eq 'name';
-	return ipv4($port, "\x7f\0\0\1"), ipv6($port, "\0" x 15 . "\1"), ipv4($port, bound_to($port));
+	return ipv4($port, "\x7f\0\0\1"), ipv6($port, "\0" x 15 . "\1"), sub { ipv4($port, bound_to($port)) };
 }
 
-# A server may listen on just one other address of the sandbox.
+# A server may listen on just one other address of the sandbox. The table takes milliseconds to read.
 sub bound_to {
 	my $port = sprintf '%04X', shift;
 	open my $table, '<', '/proc/net/tcp' or return;
@@ -28,7 +28,9 @@ sub bound_to {
 
 sub connect_next {
 	my ($id) = @_;
-	while (my $address = shift @{ $streams{$id}{untried} }) {
+	my $untried = $streams{$id}{untried};
+	while (my $address = shift @$untried) {
+		if (ref $address) { unshift @$untried, $address->(); next }
 		socket my $socket, unpack('S', $address), 1, 0 or next;
 		fcntl $socket, 4, 04000;        # F_SETFL, O_NONBLOCK
 		setsockopt $socket, 6, 1, 1;    # TCP_NODELAY

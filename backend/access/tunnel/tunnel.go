@@ -22,7 +22,7 @@ const (
 	// MaxConnections is how many connections a tunnel has open at most.
 	MaxConnections = 512
 	// window is how much each side of a connection may send that the other has not passed on.
-	window   = 256 << 10
+	window   = 1 << 20
 	maxFrame = 64 << 10
 )
 
