@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"pinbox/backend/fault"
 )
 
@@ -39,34 +41,53 @@ func (s *stage) compare() (changes, error) {
 }
 
 func (s *stage) compareDir(dir *node, found *changes) error {
-	handle, err := s.root.Open(dir.host)
+	names, entries, err := s.readDir(dir.host)
 	if err != nil {
 		return err
 	}
-	names, err := handle.Readdirnames(0)
-	_ = handle.Close()
-	if err != nil {
-		return err
-	}
-	slices.Sort(names)
 	for _, name := range slices.Sorted(maps.Keys(dir.children)) {
 		if _, kept := slices.BinarySearch(names, name); !kept {
 			found.remove(dir.children[name])
 		}
 	}
-	for _, name := range names {
-		if err := s.compareEntry(dir, name, found); err != nil {
+	for i, name := range names {
+		if err := s.compareEntry(dir, name, entries[i], found); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *stage) compareEntry(dir *node, name string, found *changes) error {
-	now, err := s.read(path.Join(dir.host, name))
+// readDir describes a directory's entries in the order of their names, reading several at once.
+func (s *stage) readDir(host string) (names []string, entries []change, err error) {
+	dir, err := s.root.OpenRoot(host)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
+	defer dir.Close()
+	handle, err := dir.Open(".")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer handle.Close()
+	if names, err = handle.Readdirnames(0); err != nil {
+		return nil, nil, err
+	}
+	slices.Sort(names)
+	entries = make([]change, len(names))
+	var readers errgroup.Group
+	for first, step := 0, runtime.NumCPU(); first < min(step, len(names)); first++ {
+		readers.Go(func() (err error) {
+			for i := first; i < len(names) && err == nil; i += step {
+				entries[i], err = s.read(dir, path.Join(host, names[i]))
+			}
+			return err
+		})
+	}
+	return names, entries, readers.Wait()
+}
+
+func (s *stage) compareEntry(dir *node, name string, now change, found *changes) error {
 	now.path = path.Join(dir.paths[0], name)
 	before := dir.children[name]
 	if before != nil {
@@ -99,8 +120,9 @@ func (s *stage) compareEntry(dir *node, name string, found *changes) error {
 }
 
 // read describes an entry of the staging copy without following it.
-func (s *stage) read(host string) (change, error) {
-	info, err := s.root.Lstat(host)
+func (s *stage) read(dir *os.Root, host string) (change, error) {
+	name := path.Base(host)
+	info, err := dir.Lstat(name)
 	if err != nil {
 		return change{}, err
 	}
@@ -108,12 +130,12 @@ func (s *stage) read(host string) (change, error) {
 	switch now.mode.Type() {
 	case fs.ModeDir:
 	case fs.ModeSymlink:
-		now.target, err = s.root.Readlink(host)
+		now.target, err = dir.Readlink(name)
 		now.target = s.workspaceTarget(now.target)
 		now.sum = sha256.Sum256([]byte(now.target))
 	case 0:
 		var file *os.File
-		if file, err = s.root.Open(host); err == nil {
+		if file, err = dir.Open(name); err == nil {
 			defer file.Close()
 			now.size = info.Size()
 			now.sum, err = sumOf(file)

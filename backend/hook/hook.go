@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"pinbox/backend/box"
 	"pinbox/backend/docker"
@@ -151,6 +152,10 @@ func (s *stage) apply(ctx context.Context, workspace Workspace, found changes, a
 	if err != nil {
 		return 0, err
 	}
+	// The copy is not needed from here on, and a large one takes a while to remove.
+	var removing sync.WaitGroup
+	defer removing.Wait()
+	removing.Go(func() { _ = removeTree(s.dir) })
 	removals := found.removals()
 	manifest, changed := found.manifest()
 	// Lengths, because not every engine passes on the end of stdin.

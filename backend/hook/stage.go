@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 // node is one entry of the staging copy, as it was before the hook ran.
@@ -52,6 +53,15 @@ func newStage(dir string, spell func(string) string) (*stage, error) {
 // itself, so no link is followed.
 func (s *stage) extract(archive io.Reader) error {
 	directories := map[string]*node{".": s.top}
+	// The last entry's directory stays open, because a root looks up each step of a path by itself.
+	var last *node
+	var dir *os.Root
+	closeDir := func() {
+		if dir != nil {
+			_ = dir.Close()
+		}
+	}
+	defer closeDir()
 	for entries := tar.NewReader(archive); ; {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
@@ -72,7 +82,14 @@ func (s *stage) extract(archive io.Reader) error {
 			s.unseen = append(s.unseen, name)
 			continue
 		}
-		n, err := s.add(parent, name, header, entries)
+		if parent != last {
+			closeDir()
+			if dir, err = s.root.OpenRoot(parent.host); err != nil {
+				return err
+			}
+			last = parent
+		}
+		n, err := s.add(dir, parent, name, header, entries)
 		if err != nil {
 			return err
 		}
@@ -82,17 +99,17 @@ func (s *stage) extract(archive io.Reader) error {
 	}
 }
 
-func (s *stage) add(parent *node, name string, header *tar.Header, content io.Reader) (*node, error) {
+func (s *stage) add(dir *os.Root, parent *node, name string, header *tar.Header, content io.Reader) (*node, error) {
 	hostName := s.spell(path.Base(name))
 	n := &node{paths: []string{name}, mode: header.FileInfo().Mode(), host: path.Join(parent.host, hostName)}
-	err := s.create(n, header, content)
+	err := s.create(dir, n, header, content)
 	if errors.Is(err, fs.ErrExist) {
 		return s.addTwin(parent, n)
 	}
 	if err != nil {
 		return nil, err
 	}
-	info, err := s.root.Lstat(n.host)
+	info, err := dir.Lstat(hostName)
 	if err != nil {
 		return nil, err
 	}
@@ -100,16 +117,16 @@ func (s *stage) add(parent *node, name string, header *tar.Header, content io.Re
 	return n, nil
 }
 
-func (s *stage) create(n *node, header *tar.Header, content io.Reader) error {
+func (s *stage) create(dir *os.Root, n *node, header *tar.Header, content io.Reader) error {
 	switch header.Typeflag {
 	case tar.TypeDir:
 		n.children = map[string]*node{}
-		return s.root.Mkdir(n.host, n.mode.Perm()|0o700)
+		return dir.Mkdir(path.Base(n.host), n.mode.Perm()|0o700)
 	case tar.TypeSymlink:
 		n.sum = sha256.Sum256([]byte(header.Linkname))
 		return stageLink(s.root, n.host, header.Linkname)
 	case tar.TypeReg:
-		file, err := s.root.OpenFile(n.host, os.O_WRONLY|os.O_CREATE|os.O_EXCL, n.mode.Perm()|0o600)
+		file, err := dir.OpenFile(path.Base(n.host), os.O_WRONLY|os.O_CREATE|os.O_EXCL, n.mode.Perm()|0o600)
 		if err != nil {
 			return err
 		}
@@ -137,9 +154,12 @@ func (s *stage) addTwin(parent, twin *node) (*node, error) {
 	return nil, fmt.Errorf("something else made %q in the staging copy", twin.host)
 }
 
+var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+
 func sumOf(content io.Reader) ([sha256.Size]byte, error) {
-	hash := sha256.New()
-	_, err := io.Copy(hash, content)
+	hash, buffer := sha256.New(), buffers.Get().(*[128 << 10]byte)
+	defer buffers.Put(buffer)
+	_, err := io.CopyBuffer(hash, struct{ io.Reader }{content}, buffer[:]) // File.WriteTo would allocate its own.
 	return [sha256.Size]byte(hash.Sum(nil)), err
 }
 
