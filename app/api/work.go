@@ -67,24 +67,23 @@ type PushRequest struct {
 
 // Push pushes what was previewed, and refuses if either end has moved since.
 func (s *Service) Push(ctx context.Context, request PushRequest) (work.Pushed, error) {
-	plan, err := s.PlanPush(ctx, request.PushTarget)
-	if err != nil {
-		return work.Pushed{}, err
-	}
-	if plan.Head != request.Head || plan.RemoteHead != request.RemoteHead {
-		return work.Pushed{}, work.ErrStalePlan
-	}
-	return s.PushPlanned(ctx, request.Name, plan, request.Options)
+	return s.PlanAndPush(ctx, request.PushTarget, func(plan work.PushPlan) (work.PushOptions, error) {
+		if plan.Head != request.Head || plan.RemoteHead != request.RemoteHead {
+			return work.PushOptions{}, work.ErrStalePlan
+		}
+		return request.Options, nil
+	})
 }
 
-// PushPlanned carries out a plan that PlanPush returned in this process.
-func (s *Service) PushPlanned(ctx context.Context, name string, plan work.PushPlan, options work.PushOptions) (work.Pushed, error) {
-	sandbox, release, err := s.sandboxes.LockReady(ctx, name)
+// PlanAndPush pushes with the options that decide returns for the plan. The sandbox is locked
+// meanwhile, so decide must not wait for the user.
+func (s *Service) PlanAndPush(ctx context.Context, target PushTarget, decide func(work.PushPlan) (work.PushOptions, error)) (work.Pushed, error) {
+	sandbox, release, err := s.sandboxes.LockReady(ctx, target.Name)
 	if err != nil {
 		return work.Pushed{}, err
 	}
 	defer release()
-	return s.desk.Push(ctx, sandbox, plan, options)
+	return s.desk.Push(ctx, sandbox, target.Branch, decide)
 }
 
 // PullRequest says what to bring into a sandbox.

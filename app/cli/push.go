@@ -16,6 +16,8 @@ type pushOptions struct {
 	work.PushOptions
 	branch      string
 	dryRun, yes bool
+	// pullChosen says that --pr was given, either way.
+	pullChosen bool
 }
 
 func newPush(a *app) *cobra.Command {
@@ -28,27 +30,19 @@ func newPush(a *app) *cobra.Command {
 	}
 	flags := command.Flags()
 	command.RunE = a.run(func(ctx context.Context, s *api.Service, args []string) error {
-		plan, err := s.PlanPush(ctx, api.PushTarget{Name: args[0], Branch: o.branch})
-		if err != nil {
-			return err
-		}
-		if !flags.Changed("pr") {
-			o.PullRequest = plan.WantsPull || o.Title != "" || o.Body != "" || o.Base != "" || o.Draft || len(o.Reviewers) > 0
-		}
-		o.Commit = flags.Changed("commit")
-		o.preview(plan)
-		if o.dryRun && a.json {
-			return printJSON(plan)
-		}
+		target := api.PushTarget{Name: args[0], Branch: o.branch}
+		o.Commit, o.pullChosen = flags.Changed("commit"), flags.Changed("pr")
 		if o.dryRun {
-			return nil
-		}
-		if interactive() && !o.yes && !a.json {
-			if err := o.ask(ctx, plan); err != nil {
+			plan, err := s.PlanPush(ctx, target)
+			if err != nil {
 				return err
 			}
+			if o.preview(plan); a.json {
+				return printJSON(plan)
+			}
+			return nil
 		}
-		pushed, err := s.PushPlanned(ctx, args[0], plan, o.PushOptions)
+		pushed, err := o.push(ctx, s, target, interactive() && !o.yes && !a.json)
 		if err != nil {
 			return err
 		}
@@ -75,7 +69,30 @@ func newPush(a *app) *cobra.Command {
 	return a.withJSON(command)
 }
 
+func (o *pushOptions) push(ctx context.Context, s *api.Service, target api.PushTarget, asking bool) (work.Pushed, error) {
+	if !asking {
+		return s.PlanAndPush(ctx, target, func(plan work.PushPlan) (work.PushOptions, error) {
+			o.preview(plan)
+			return o.PushOptions, nil
+		})
+	}
+	plan, err := s.PlanPush(ctx, target)
+	if err != nil {
+		return work.Pushed{}, err
+	}
+	o.preview(plan)
+	if err := o.ask(ctx, plan); err != nil {
+		return work.Pushed{}, err
+	}
+	target.Branch = plan.Branch
+	return s.Push(ctx, api.PushRequest{PushTarget: target, Head: plan.Head, RemoteHead: plan.RemoteHead, Options: o.PushOptions})
+}
+
+// preview settles whether there will be a pull request, and says what the push will do.
 func (o *pushOptions) preview(plan work.PushPlan) {
+	if !o.pullChosen {
+		o.PullRequest = plan.WantsPull || o.Title != "" || o.Body != "" || o.Base != "" || o.Draft || len(o.Reviewers) > 0
+	}
 	state := "new branch"
 	if plan.RemoteHead != "" {
 		state = fmt.Sprintf("now at %.7s", plan.RemoteHead)

@@ -62,10 +62,11 @@ type Borrowed struct {
 	Close func() error
 }
 
-// Borrow starts an idle container from an image that has bash. Give it Temporary labels.
+// Borrow starts an idle container from an image that has bash. Give it Temporary labels. If this
+// process dies, the container runs the spec's command, if any, before it ends.
 func (e *Engine) Borrow(ctx context.Context, spec Spec) (*Borrowed, error) {
 	spec.temporary = true
-	spec.Command = []string{"bash", "-c", untilSilence}
+	spec.Command = append([]string{"bash", "-c", untilSilence + `; "$@"`, "idle"}, spec.Command...)
 	id, err := e.CreateContainer(ctx, spec)
 	if err != nil {
 		return nil, err

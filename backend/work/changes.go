@@ -124,7 +124,7 @@ func (c *Changes) read(r *records, query DiffQuery) error {
 			c.readCounts(kind, r, counted)
 			counted++
 		case query.Patch != nil:
-			r.err = copyBounded(query.Patch, r)
+			r.err = copyBounded(io.MultiWriter(query.Patch, &lineCounter{changes: c}), r)
 		default:
 			r.err = c.readPatches(r, query)
 		}
@@ -221,6 +221,28 @@ func readHunks(r *records, limit int) (hunks []byte, whole bool) {
 			return hunks, len(hunks) <= limit
 		}
 	}
+}
+
+// lineCounter adds up the lines that a patch adds and removes.
+type lineCounter struct {
+	changes         *Changes
+	midLine, inHunk bool
+}
+
+func (l *lineCounter) Write(patch []byte) (int, error) {
+	for line := range bytes.Lines(patch) {
+		switch {
+		case l.midLine:
+		case line[0] == '@' || line[0] == 'd':
+			l.inHunk = line[0] == '@'
+		case l.inHunk && line[0] == '+':
+			l.changes.Added++
+		case l.inHunk && line[0] == '-':
+			l.changes.Removed++
+		}
+		l.midLine = line[len(line)-1] != '\n'
+	}
+	return len(patch), nil
 }
 
 func copyBounded(w io.Writer, r io.Reader) error {

@@ -3,6 +3,8 @@ package work
 import (
 	"bytes"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -46,6 +48,18 @@ renamed "old>new" text +0-0 141B uncommitted=false ""`
 	}
 	if changes.CommitCount != 1 || changes.Commits[0].Subject != "Move it" || fmt.Sprint(changes.Nested) != "[nested/]" {
 		t.Errorf("got %+v and %v", changes.Log, changes.Nested)
+	}
+	streamed, err := w.runner().diff(t.Context(), w.sandbox, DiffQuery{Patch: io.Discard})
+	if err != nil || streamed.FileCount != changes.FileCount || streamed.Added != changes.Added || streamed.Removed != changes.Removed {
+		t.Errorf("with a streamed patch, got %d files, +%d -%d and %v", streamed.FileCount, streamed.Added, streamed.Removed, err)
+	}
+	for _, path := range []string{".", "-odd\n\t\"name", "a.txt", "a", "dir", "dir/f", "huge", "lib", "lib/l.txt", "link"} {
+		within := Changes{Files: slices.DeleteFunc(slices.Clone(changes.Files), func(f File) bool {
+			return path != "." && !strings.HasPrefix(f.Path+"/", path+"/")
+		})}
+		if got := summary(w.diff(path)); got != summary(within) {
+			t.Errorf("for %q, got\n%s", path, got)
+		}
 	}
 	if w.sh("find .git -type f | sort | xargs cksum") != before {
 		t.Error("the diff wrote to the repository")

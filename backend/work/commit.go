@@ -7,14 +7,13 @@ import (
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
 	"pinbox/backend/hostcmd"
-	"pinbox/backend/plain"
 )
 
 const maxMessage = 64 << 10
 
-// commit commits the sandbox's uncommitted files on top of the plan's head, as the host's git user
+// commitPlanned commits the sandbox's uncommitted files on top of the plan's head, as the host's git user
 // and with none of the workspace's hooks. It returns the plan as it is afterwards.
-func (d *Desk) commit(ctx context.Context, sandbox box.Sandbox, plan PushPlan, message string) (PushPlan, error) {
+func (run runner) commitPlanned(ctx context.Context, sandbox box.Sandbox, plan PushPlan, message string) (PushPlan, error) {
 	message = strings.TrimSpace(strings.ReplaceAll(message, "\r\n", "\n"))
 	if message == "" || len(message) > maxMessage || strings.ContainsRune(message, 0) {
 		return plan, fault.New(fault.Invalid, "commit_message", "A commit needs a message, of up to 64 KiB of text.", "Say what the changes are.")
@@ -25,24 +24,13 @@ func (d *Desk) commit(ctx context.Context, sandbox box.Sandbox, plan PushPlan, m
 			WithCommand(`git config --global user.name "NAME" && git config --global user.email EMAIL`)
 	}
 	// Stopping halfway could leave git's lock in the workspace.
-	if err := d.helper(sandbox, writable).commit(context.WithoutCancel(ctx), sandbox, plan.Head, name, email, message); err != nil {
-		return plan, err
-	}
-	after, err := d.helper(sandbox, readOnly).outgoing(ctx, sandbox)
-	plan.Head, plan.Log, plan.Uncommitted = after.Head, after.Log, after.Uncommitted
-	plan.bases, plan.own, plan.body = after.bases, after.own, after.body
+	after, err := run.commit(context.WithoutCancel(ctx), sandbox, plan.Head, name, email, message)
+	plan.Head, plan.bases, plan.own, plan.body = after.Head, after.bases, after.own, after.body
 	return plan, err
 }
 
-func (run runner) commit(ctx context.Context, sandbox box.Sandbox, head, name, email, message string) error {
-	return run.report(ctx, readLimit, commitScript.with(head, name, email, message), func(r *records) error {
-		return r.each(func(kind string) {
-			reason, subject := r.text(), plain.Line(r.text())
-			if r.require(kind == "refused"); r.err == nil {
-				r.err = refusal(sandbox.Name, reason, subject)
-			}
-		})
-	})
+func (run runner) commit(ctx context.Context, sandbox box.Sandbox, head, name, email, message string) (outgoing, error) {
+	return run.readOutgoing(ctx, sandbox, commitScript.with(sandbox.Pin.Commit, head, name, email, message))
 }
 
 func refusal(name, reason, subject string) error {

@@ -7,7 +7,11 @@ import (
 )
 
 func (w *workspace) commit() error {
-	return w.runner().commit(w.t.Context(), w.sandbox, w.sh("git rev-parse HEAD"), "Ann", "ann@example.com", "Finish\n\nit's done")
+	after, err := w.runner().commit(w.t.Context(), w.sandbox, w.sh("git rev-parse HEAD"), "Ann", "ann@example.com", "Finish\n\nit's done")
+	if err == nil && (after.Head != w.sh("git rev-parse HEAD") || after.body != "it's done") {
+		w.t.Errorf("the commit is reported as %+v", after)
+	}
+	return err
 }
 
 func TestCommitTakesWhatAddAllWould(t *testing.T) {
@@ -37,7 +41,7 @@ func TestCommitRefusesWhatOnlyGitInsideCanDo(t *testing.T) {
 	}
 	w := newWorkspace(t, "")
 	w.sh("git commit -q --allow-empty -m later; touch new")
-	if err := w.runner().commit(t.Context(), w.sandbox, w.sandbox.Pin.Commit, "Ann", "ann@example.com", "m"); !errors.Is(err, ErrStalePlan) {
+	if _, err := w.runner().commit(t.Context(), w.sandbox, w.sandbox.Pin.Commit, "Ann", "ann@example.com", "m"); !errors.Is(err, ErrStalePlan) {
 		t.Errorf("after HEAD moved, got %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"strconv"
 	"strings"
 
 	"pinbox/backend/box"
@@ -20,8 +21,12 @@ type DiffQuery struct {
 	PullRequest bool
 	// Paths are files or folders, from the workspace's root. None means all.
 	Paths []string
-	// Patch, if set, receives git's whole patch, and the files get none.
+	// Patch, if set, receives git's whole patch, and the files get no patch, size or count.
 	Patch io.Writer
+}
+
+func (q DiffQuery) args(base string) []string {
+	return append([]string{base, strconv.FormatBool(q.Patch == nil)}, q.Paths...)
 }
 
 // Diff compares the sandbox's files with its pin, or the pin with its pull request's merge base.
@@ -41,7 +46,7 @@ func (run runner) diff(ctx context.Context, sandbox box.Sandbox, query DiffQuery
 	if query.Patch != nil { // A pager takes its time.
 		limit = transferLimit
 	}
-	err := run.report(ctx, limit, changesScript.with(append([]string{changes.Base}, query.Paths...)...),
+	err := run.report(ctx, limit, changesScript.with(query.args(changes.Base)...),
 		func(r *records) error { return changes.read(r, query) })
 	return changes, err
 }
@@ -60,7 +65,7 @@ func (d *Desk) pullRequestDiff(ctx context.Context, sandbox box.Sandbox, query D
 		return changes, err
 	}
 	defer errand.close()
-	err = runner(errand.withToken).report(ctx, transferLimit, pullDiffScript.with(append([]string{changes.Base}, query.Paths...)...),
+	err = runner(errand.withToken).report(ctx, transferLimit, pullDiffScript.with(query.args(changes.Base)...),
 		func(r *records) error { return changes.read(r, query) })
 	return changes, err
 }

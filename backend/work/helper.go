@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"pinbox/backend/box"
@@ -23,6 +24,7 @@ const (
 
 const (
 	helperMemory = 4 << 30
+	memoryDir    = "/run/memory"
 	// exitTimedOut is how timeout(1) ends.
 	exitTimedOut = 124
 )
@@ -42,18 +44,70 @@ const (
 // until its script ends, so that it leaves no lock behind in the workspace.
 func (d *Desk) helper(sandbox box.Sandbox, readOnly bool) runner {
 	return func(ctx context.Context, limit time.Duration, s script, stdin io.Reader, stdout io.Writer) error {
-		spec, err := d.Helpers.Helper(ctx, sandbox, readOnly)
+		spec, err := d.helperSpec(ctx, sandbox, readOnly)
 		if err != nil {
 			return err
 		}
-		spec.Command, spec.Dir, spec.MemoryBytes = command(limit, s), box.WorkspaceDir, helperMemory
-		if readOnly { // Git passes over a folder that it may not open, such as one made with sudo.
-			spec.User, spec.CapDrop, spec.Access.CapAdd = "0:0", []string{"ALL"}, []string{"DAC_OVERRIDE"}
-		}
+		spec.Command, spec.User = command(limit, s), userFor(sandbox, readOnly)
 		complaints := make(excerpt.Head, 0, 1000)
 		code, err := d.Engine.Run(ctx, spec, docker.Streams{Stdin: stdin, Stdout: stdout, Stderr: &complaints})
 		return outcome(code, err, limit, complaints)
 	}
+}
+
+func (d *Desk) helperSpec(ctx context.Context, sandbox box.Sandbox, readOnly bool) (docker.Spec, error) {
+	spec, err := d.Helpers.Helper(ctx, sandbox, readOnly)
+	spec.MemoryBytes, spec.CapDrop, spec.Access.CapAdd = helperMemory, []string{"ALL"}, []string{"DAC_OVERRIDE"}
+	spec.Tmpfs, spec.Env = map[string]string{memoryDir: "mode=1777,size=1g"}, append(spec.Env, "MEMORY_DIR="+memoryDir)
+	return spec, err
+}
+
+// userFor reads as root, because git passes over a folder that it may not open, such as one made with sudo.
+func userFor(sandbox box.Sandbox, readOnly bool) string {
+	if readOnly {
+		return "0:0"
+	}
+	return sandbox.Workspace.Owner.String()
+}
+
+// stayingHelper is one helper for several scripts, which takes a third of the time of one for each.
+type stayingHelper struct {
+	read, write runner
+	close       func()
+}
+
+// openHelper starts a helper on the writable workspace. It outlives a killed Pinbox until the
+// scripts that write have ended: each holds a lock on the container's root folder.
+func (d *Desk) openHelper(ctx context.Context, sandbox box.Sandbox) (stayingHelper, error) {
+	spec, err := d.helperSpec(ctx, sandbox, writable)
+	if err != nil {
+		return stayingHelper{}, err
+	}
+	spec.Command = []string{"flock", "/", "true"}
+	container := sync.OnceValues(func() (*docker.Borrowed, error) { return d.Engine.Borrow(ctx, spec) })
+	go container() //nolint:errcheck // Each script gets the same result.
+	as := func(user string, prefix ...string) runner {
+		return func(ctx context.Context, limit time.Duration, s script, stdin io.Reader, stdout io.Writer) error {
+			started, err := container()
+			if err != nil {
+				return err
+			}
+			complaints := make(excerpt.Head, 0, 1000)
+			code, err := d.Engine.Exec(ctx, started.ID, docker.Process{
+				Command: slices.Concat(prefix, command(limit, s)), User: user,
+				Streams: docker.Streams{Stdin: stdin, Stdout: stdout, Stderr: &complaints},
+			})
+			return outcome(code, err, limit, complaints)
+		}
+	}
+	return stayingHelper{
+		read: as(userFor(sandbox, readOnly)), write: as(userFor(sandbox, writable), "flock", "--shared", "/"),
+		close: func() {
+			if started, err := container(); err == nil {
+				_ = started.Close()
+			}
+		},
+	}, nil
 }
 
 func command(limit time.Duration, s script) []string {

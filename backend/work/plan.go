@@ -11,6 +11,7 @@ import (
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
 	"pinbox/backend/github"
+	"pinbox/backend/plain"
 	"pinbox/backend/source"
 )
 
@@ -70,10 +71,21 @@ type outgoing struct {
 
 // PlanPush works out a push to branch or, if that is empty, to a branch other than the default one.
 func (d *Desk) PlanPush(ctx context.Context, sandbox box.Sandbox, branch string) (PushPlan, error) {
-	if sandbox.Pin.Repo.IsLocal() {
-		return PushPlan{}, fault.New(fault.Invalid, "no_git_host", "Sandbox "+sandbox.Name+" comes from a clone on this machine, so it has no git host.",
-			"Export its work, and fetch the bundle into the clone.").WithCommand("pinbox export " + sandbox.Name)
+	if err := needsHost(sandbox); err != nil {
+		return PushPlan{}, err
 	}
+	return d.plan(ctx, d.helper(sandbox, readOnly), sandbox, branch)
+}
+
+func needsHost(sandbox box.Sandbox) error {
+	if !sandbox.Pin.Repo.IsLocal() {
+		return nil
+	}
+	return fault.New(fault.Invalid, "no_git_host", "Sandbox "+sandbox.Name+" comes from a clone on this machine, so it has no git host.",
+		"Export its work, and fetch the bundle into the clone.").WithCommand("pinbox export " + sandbox.Name)
+}
+
+func (d *Desk) plan(ctx context.Context, workspace runner, sandbox box.Sandbox, branch string) (PushPlan, error) {
 	branch = strings.TrimPrefix(strings.TrimSpace(branch), heads)
 	if branch != "" && !isBranchName(branch) {
 		return PushPlan{}, fault.New(fault.Invalid, "branch_invalid", "That is not a name that git allows for a branch.",
@@ -83,7 +95,7 @@ func (d *Desk) PlanPush(ctx context.Context, sandbox box.Sandbox, branch string)
 	var branches []github.Branch
 	both, bothCtx := errgroup.WithContext(ctx)
 	both.Go(func() (err error) {
-		work, err = d.helper(sandbox, readOnly).outgoing(bothCtx, sandbox)
+		work, err = workspace.outgoing(bothCtx, sandbox)
 		return err
 	})
 	both.Go(func() (err error) {
@@ -97,8 +109,12 @@ func (d *Desk) PlanPush(ctx context.Context, sandbox box.Sandbox, branch string)
 }
 
 func (run runner) outgoing(ctx context.Context, sandbox box.Sandbox) (outgoing, error) {
+	return run.readOutgoing(ctx, sandbox, outgoingScript.with(append([]string{sandbox.ID}, checkedOut(sandbox)...)...))
+}
+
+func (run runner) readOutgoing(ctx context.Context, sandbox box.Sandbox, s script) (outgoing, error) {
 	work := outgoing{PushPlan: PushPlan{Uncommitted: []string{}, LeftOut: []string{}}}
-	err := run.report(ctx, readLimit, outgoingScript.with(append([]string{sandbox.ID}, checkedOut(sandbox)...)...), func(r *records) error {
+	err := run.report(ctx, readLimit, s, func(r *records) error {
 		err := r.each(func(kind string) {
 			switch {
 			case work.read(kind, r):
@@ -120,6 +136,10 @@ func (run runner) outgoing(ctx context.Context, sandbox box.Sandbox) (outgoing, 
 				work.own = append(work.own, strings.TrimSpace(r.text()))
 			case kind == "body":
 				work.body = strings.TrimSpace(r.text())
+			case kind == "refused":
+				if reason, subject := r.text(), plain.Line(r.text()); r.err == nil {
+					r.err = refusal(sandbox.Name, reason, subject)
+				}
 			default:
 				r.require(false)
 			}

@@ -80,42 +80,61 @@ func (o PushOptions) reviewers() []string {
 	return strings.Fields(strings.ReplaceAll(strings.Join(o.Reviewers, " "), ",", " "))
 }
 
-// Push carries out a plan. Every step can be repeated, so a push that was cut off is finished by the next.
-func (d *Desk) Push(ctx context.Context, sandbox box.Sandbox, plan PushPlan, options PushOptions) (Pushed, error) {
-	err := options.Check(plan)
+// Push plans a push to branch, and carries it out with the options that decide returns for the plan.
+// Every step can be repeated, so a push that was cut off is finished by the next.
+func (d *Desk) Push(ctx context.Context, sandbox box.Sandbox, branch string, decide func(PushPlan) (PushOptions, error)) (Pushed, error) {
+	if err := needsHost(sandbox); err != nil {
+		return Pushed{}, err
+	}
+	// The two containers start together, and nothing but the end waits for their removal.
+	var tidying sync.WaitGroup
+	defer tidying.Wait()
+	workspace, err := d.openHelper(ctx, sandbox)
+	if err != nil {
+		return Pushed{}, err
+	}
+	defer tidying.Go(workspace.close)
+	errand, err := d.openErrand(ctx, sandbox, source.Push)
+	if err != nil {
+		return Pushed{}, err
+	}
+	dismiss := sync.OnceFunc(func() { tidying.Go(errand.close) })
+	defer dismiss()
+
+	plan, err := d.plan(ctx, workspace.read, sandbox, branch)
+	if err != nil {
+		return Pushed{}, err
+	}
+	options, err := decide(plan)
+	if err == nil {
+		err = options.Check(plan)
+	}
 	if err == nil && options.commits(plan) {
-		plan, err = d.commit(ctx, sandbox, plan, options.Message)
+		plan, err = workspace.write.commitPlanned(ctx, sandbox, plan, options.Message)
 	}
 	if err != nil {
 		return Pushed{}, err
 	}
 	pushed := Pushed{Repo: plan.Repo, Branch: plan.Branch, Head: plan.Head, UpToDate: plan.Head == plan.RemoteHead, Warnings: []*fault.Error{}}
-	// Removing the courier, noting the push and opening the pull request do not wait for each other.
-	var tidying sync.WaitGroup
-	defer tidying.Wait()
-	send := func() error {
-		errand, err := d.openErrand(ctx, sandbox, source.Push)
-		if err != nil {
-			return err
-		}
-		defer tidying.Go(errand.close)
-		return d.send(ctx, errand, sandbox, plan, options.Force, &pushed)
-	}
 	if !pushed.UpToDate {
-		err := send()
-		if source.RepoMoved.In(err) {
-			if renamed, lookup := d.Resolver.Resolve(ctx, source.Spec{Repo: plan.Repo}); lookup == nil && renamed.Repo != plan.Repo {
-				sandbox.Pin.Repo, pushed.Repo = renamed.Repo, renamed.Repo
-				err = send()
+		err = pushed.send(ctx, workspace.read, errand, sandbox, plan, options.Force)
+	}
+	dismiss()
+	if source.RepoMoved.In(err) {
+		if renamed, lookup := d.Resolver.Resolve(ctx, source.Spec{Repo: plan.Repo}); lookup == nil && renamed.Repo != plan.Repo {
+			sandbox.Pin.Repo, pushed.Repo = renamed.Repo, renamed.Repo
+			if errand, err = d.openErrand(ctx, sandbox, source.Push); err == nil {
+				err = pushed.send(ctx, workspace.read, errand, sandbox, plan, options.Force)
+				tidying.Go(errand.close)
 			}
 		}
-		if err != nil {
-			return pushed, err
-		}
+	}
+	if err != nil {
+		return pushed, err
 	}
 	mark := markPushedScript.with(sandbox.ID, plan.Head, plan.localBranch, plan.Branch)
 	marked := make(chan error)
-	go func() { marked <- d.helper(sandbox, writable)(context.WithoutCancel(ctx), surveyLimit, mark, nil, nil) }()
+	go func() { marked <- workspace.write(context.WithoutCancel(ctx), surveyLimit, mark, nil, nil) }()
 	if options.PullRequest {
 		err = pushed.openPull(ctx, plan, options)
 	}
@@ -126,7 +145,7 @@ func (d *Desk) Push(ctx context.Context, sandbox box.Sandbox, plan PushPlan, opt
 }
 
 // send moves the commits into a courier while that holds no token, and from there to the host.
-func (d *Desk) send(ctx context.Context, errand *errand, sandbox box.Sandbox, plan PushPlan, force bool, pushed *Pushed) error {
+func (p *Pushed) send(ctx context.Context, workspace runner, errand *errand, sandbox box.Sandbox, plan PushPlan, force bool) error {
 	if len(sandbox.Workspace.Layers) == 0 || !slices.Equal(plan.bases, []string{sandbox.Pin.Commit}) {
 		if err := errand.withToken(ctx, transferLimit, fetchBasesScript.with(plan.bases...), nil, nil); err != nil {
 			return err
@@ -136,7 +155,7 @@ func (d *Desk) send(ctx context.Context, errand *errand, sandbox box.Sandbox, pl
 	err := pipe(ctx,
 		func(ctx context.Context, w io.Writer) error {
 			work := sendWorkScript.with(slices.Concat([]string{sandbox.Pin.Commit, plan.Head}, plan.bases)...)
-			return d.helper(sandbox, readOnly)(ctx, transferLimit, work, nil, w)
+			return workspace(ctx, transferLimit, work, nil, w)
 		},
 		func(ctx context.Context, r io.Reader) error {
 			return runner(errand.withoutToken).exchange(ctx, transferLimit, receiveWorkScript.with(plan.Head), io.LimitReader(r, maxStream), received.read)
@@ -161,7 +180,7 @@ func (d *Desk) send(ctx context.Context, errand *errand, sandbox box.Sandbox, pl
 		return explainRejection(sandbox, plan, said, err)
 	}
 	if received.MissingLFS > 0 {
-		pushed.warn("lfs_missing", fmt.Sprintf("The sandbox has the pointer but not the content of %s in these commits.", Counted(received.MissingLFS, "LFS file")),
+		p.warn("lfs_missing", fmt.Sprintf("The sandbox has the pointer but not the content of %s in these commits.", Counted(received.MissingLFS, "LFS file")),
 			"Unless the host already has that content, add the files again and push.")
 	}
 	return nil

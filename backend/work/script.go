@@ -13,7 +13,7 @@ var (
 	changesScript    = inHelper("changes", "changes")
 	exportScript     = inHelper("export_work", "survey", "changes", "export")
 	outgoingScript   = inHelper("outgoing", "survey", "push")
-	commitScript     = inHelper("commit_edits", "push")
+	commitScript     = inHelper("commit_and_report", "push")
 	sendWorkScript   = inHelper("send_work", "push")
 	markPushedScript = inHelper("mark_pushed", "push")
 	takeInScript     = inHelper("take_in", "pull")

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154
 # Compares the files as they are now with the pin.
 
-# changes PIN [PATH]... reports the commits since the pin, and every difference from it.
+# changes PIN COUNTS [PATH]... reports the commits since the pin, and every difference from it.
 changes() {
-	local trees
-	trees=$(trees_of "$root" "$1" stand_in_for_huge)
+	local trees wanted=("${@:3}")
+	trees=$(trees_of "$root" "$1" worth_reading)
 	enter_folder "$root"
 	printf '%s\n' HEAD "^$1" | record_commits
 	cat "$scratch/notes"
@@ -34,11 +34,15 @@ trees_of() {
 
 unfold() { git update-index --force-remove -- "$1" && git read-tree -i --prefix="$1/" "$2"; }
 
-# stand_in_for_huge passes paths on, but stages a few bytes in place of a huge file.
-stand_in_for_huge() {
+# worth_reading passes on the paths that are wanted, but stages a few bytes in place of a huge file.
+worth_reading() {
 	local path blob
-	perl -0ne 'BEGIN { $limit = shift } chomp; print { !-l && -f _ && -s _ > $limit ? STDERR : STDOUT } "$_\0"' \
-		"$largest_shown" >"$GIT_DIR/small" 2>"$GIT_DIR/huge"
+	perl -0ne '
+		BEGIN { ($limit, $prefix, @wanted) = splice @ARGV; $wanted = join "|", map { $_ eq "." ? "" : quotemeta "$_/" } @wanted }
+		chomp;
+		next unless "$prefix$_/" =~ /^(?:$wanted)/o;
+		print { !-l && -f _ && -s _ > $limit ? STDERR : STDOUT } "$_\0"' \
+		-- "$largest_shown" "$prefix" "${wanted[@]}" >"$GIT_DIR/small" 2>"$GIT_DIR/huge"
 	while IFS= read -rd '' path; do
 		record huge "$prefix$path" "$(stat -c %s -- "$path")" >>"$scratch/notes"
 		blob=$(record "$path" | git hash-object -w --stdin)

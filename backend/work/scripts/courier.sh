@@ -146,7 +146,7 @@ send_fetched() {
 	printf '%s\n' "$2" "$3" "^$2^{tree}" | git pack-objects --quiet --revs --delta-base-offset --window=0 --stdout
 }
 
-# pull_request_changes URL PIN MERGE_BASE [PATH]... reports the pin's commits and changes since then.
+# pull_request_changes URL PIN MERGE_BASE COUNTS [PATH]... reports the pin's commits and changes since then.
 pull_request_changes() {
 	open_repository "$1" "$2"
 	fetch 16 "$2" "$3"

@@ -5,20 +5,33 @@
 outgoing() {
 	(survey "${@:2}")
 	enter_folder "$root"
-	local head branch body pushed=$gitdir/pinbox/pushed-$1
+	local pushed=$gitdir/pinbox/pushed-$1
+	report_head "$2"
+	[[ ! -f $pushed ]] || head -c 1000 "$pushed" | sed -n "1s/ /\x00/p" | sed 's/^/pushed\x00/' | tr '\n' '\0'
+	{ echo "$head" && published "$2"; } | record_commits
+	record since-pin "$(git rev-list --count "$head" "^$2")"
+	git for-each-ref --merged=HEAD --format='contains %(objectname)' refs/remotes/origin | tr ' \n' '\0'
+}
+
+# report_head PIN sets head, and records it with where its history starts and what its commits say.
+report_head() {
+	local branch body
 	head=$(git rev-parse --verify 'HEAD^{commit}')
 	branch=$(git branch --show-current)
 	record head "$head" "$branch"
-	[[ ! -f $pushed ]] || head -c 1000 "$pushed" | sed -n "1s/ /\x00/p" | sed 's/^/pushed\x00/' | tr '\n' '\0'
-	{ echo "$head" && published "$2"; } | record_commits
-	{ echo "$head" && since_pin "$2"; } | git rev-list --boundary --stdin >"$GIT_DIR/walk"
-	record since-pin "$(git rev-list --count "$head" "^$2")"
+	{ echo "$head" && since_pin "$1"; } | git rev-list --boundary --stdin >"$GIT_DIR/walk"
 	[[ -s $GIT_DIR/walk ]] || record base "$head"
 	sed -n 's/^-/base /p' "$GIT_DIR/walk" | tr ' \n' '\0'
-	git for-each-ref --merged=HEAD --format='contains %(objectname)' refs/remotes/origin | tr ' \n' '\0'
-	git log -z --first-parent --no-merges --max-count=50 --format='own%x00%<(250,trunc)%s' HEAD "^$2"
+	git log -z --first-parent --no-merges --max-count=50 --format='own%x00%<(250,trunc)%s' HEAD "^$1"
 	body=$(git log -1 --first-parent --no-merges --format=%b)
 	record body "${body:0:20000}"
+}
+
+# commit_and_report PIN HEAD NAME EMAIL MESSAGE
+commit_and_report() {
+	commit_edits "${@:2}"
+	enter_folder "$root"
+	report_head "$1"
 }
 
 # commit_edits HEAD NAME EMAIL MESSAGE commits what `git add --all` would, with no hook. It records
@@ -41,7 +54,10 @@ commit_edits() {
 	edited_paths | git check-attr -z --stdin filter | tr '\0\n' '\n?' | paste - - - |
 		sed -nE '/\t(unspecified|unset|lfs)$/!s/\tfilter\t.*//p' >"$GIT_DIR/filtered"
 	[[ ! -s $GIT_DIR/filtered ]] || refuse filtered "$(head -1 "$GIT_DIR/filtered")"
+	# On a full disk git-lfs leaves half a copy behind, which would keep it full.
+	trap 'find "$common/lfs/tmp" -type f -newer "$GIT_DIR/config" -delete 2>/dev/null || true' EXIT
 	edited_paths | stage
+	trap - EXIT
 	tree=$(git write-tree)
 	[[ $tree != "$(git rev-parse 'HEAD^{tree}')" ]] || return 0
 	commit=$(git stripspace <<<"$4" | git commit-tree -p "$1" "$tree")
@@ -59,7 +75,7 @@ send_work() {
 	enter_folder "$root"
 	{ echo "$2" && published "$1"; } | lfs_pointers | send_stored_lfs
 	local bases=("${@:3}")
-	printf '%s\n' "$2" "${bases[@]/#/^}" | git -c pack.useSparse=false pack-objects --quiet --revs --thin --window=0 --stdout
+	printf '%s\n' "$2" "${bases[@]/#/^}" | git -c pack.useSparse=false pack-objects --compression=1 --quiet --revs --thin --window=0 --stdout
 }
 
 # mark_pushed SANDBOX_ID HEAD LOCAL_BRANCH BRANCH notes what the host now has.

@@ -22,13 +22,17 @@ record_commits() {
 	git log -z --stdin --max-count=250 --format='commit%x00%H%x00%<(100,trunc)%an%x00%aI%x00%<(300,trunc)%s' <<<"$revisions"
 }
 
-# record_diff BEFORE AFTER [PATH]... ends a report with the sizes of the files that differ, and then
-# git's own list, counts and patch.
+# record_diff BEFORE AFTER COUNTS [PATH]... ends a report with git's own list and patch. If COUNTS is
+# true it adds each file's sizes and line counts, which take as long again.
 record_diff() {
-	git diff-tree -r --no-renames "$1" "$2" -- "${@:3}" | cut -d' ' -f3,4 | tr ' ' '\n' |
-		git cat-file --batch-check='%(objecttype) %(objectname) %(objectsize)' | sed -n 's/^blob/size/p' | tr ' \n' '\0'
+	local formats=(--raw --patch)
+	if [[ $3 == true ]]; then
+		formats+=(--numstat)
+		git diff-tree -r --no-renames "$1" "$2" -- "${@:4}" | cut -d' ' -f3,4 | tr ' ' '\n' |
+			git cat-file --buffer --batch-check='%(objecttype) %(objectname) %(objectsize)' | sed -n 's/^blob/size/p' | tr ' \n' '\0'
+	fi
 	git -c core.bigFileThreshold="$largest_shown" -c core.quotePath=false \
-		diff-tree -r -z -M --raw --numstat --patch --ignore-submodules=none "$1" "$2" -- "${@:3}"
+		diff-tree -r -z -M "${formats[@]}" --ignore-submodules=none "$1" "$2" -- "${@:4}"
 }
 
 # lfs_pointers prints "BLOB LFS_ID" for each LFS pointer among the objects that the revisions on stdin select.

@@ -128,7 +128,20 @@ edited_paths() { sed -zn '/^.[^ ] .*[^/]$/s/^...//p' "$GIT_DIR/edits"; }
 stage() {
 	perl -0ne 'chomp; print { -l || -f _ || -e "$_/.git" ? STDOUT : STDERR } "$_\0"' >"$GIT_DIR/present" 2>"$GIT_DIR/absent"
 	[[ ! -s $GIT_DIR/absent ]] || git update-index -z --force-remove --stdin <"$GIT_DIR/absent"
-	[[ ! -s $GIT_DIR/present ]] || git update-index -z --add --replace --stdin <"$GIT_DIR/present"
+	[[ -s $GIT_DIR/present ]] || return 0
+	local objects=$GIT_OBJECT_DIRECTORY compression=1
+	if [[ $objects == "$scratch/objects" ]] && fits_in_memory <"$GIT_DIR/present"; then
+		objects=$MEMORY_DIR compression=0
+		echo "$objects" >>"$scratch/objects/info/alternates"
+	fi
+	GIT_OBJECT_DIRECTORY=$objects git -c core.looseCompression=$compression update-index -z --add --replace --stdin <"$GIT_DIR/present"
+}
+
+# fits_in_memory succeeds when the files named on stdin would fill at most half of what is free in
+# MEMORY_DIR, a tmpfs. Thousands of objects take seconds to write to a disk and remove again.
+fits_in_memory() {
+	perl -0ne 'BEGIN { $room = shift() * shift() / 2 } chomp; $room -= 4096 + (lstat)[7]; END { $? = $room < 0 }' \
+		"$(stat -fc %a "$MEMORY_DIR")" "$(stat -fc %S "$MEMORY_DIR")"
 }
 
 # published [COMMIT]... prints "^ID" for each of these commits that exists, and for each that is
