@@ -97,12 +97,12 @@ demo: lab $(if $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),deskt
 	go build -o $(TOOLS)/ ./backend/lab/cmd/demo
 	$(IN_LAB) $(TOOLS)/demo $(if $(filter desktop,$^),-window $(CURDIR)/build/bin/pinbox-desktop)
 
-bench: lab $(DEVCONTAINER)
+bench: setup lab frontend
 	go build -o $(TOOLS)/ ./backend/lab/cmd/bench
 	$(IN_LAB) $(TOOLS)/bench -devcontainer $(CURDIR)/$(DEVCONTAINER) $(BENCH)
 
 bench-window: setup lab frontend
-	$(IN_LAB) go test -run='^$$' -bench=. -benchtime=11x ./test/desktop
+	$(IN_LAB) go test -run='^$$' -bench=. -skip=BenchmarkWork -benchtime=11x ./test/desktop
 
 $(NODE_MODULES): frontend/package-lock.json
 	@echo "setup: installing the frontend's packages"

@@ -37,6 +37,14 @@ var benchmarks = []benchmark{
 	{"discovery", (*bench).discovery},
 	{"commits", (*bench).commits},
 	{"huge", (*bench).huge},
+	{"diff", (*bench).diff},
+	{"push", (*bench).push},
+	{"hook", (*bench).hook},
+	{"delete", (*bench).delete},
+	{"cp", (*bench).cp},
+	{"forward", (*bench).forward},
+	{"terminal", (*bench).terminal},
+	{"window", (*bench).window},
 }
 
 type options struct {
