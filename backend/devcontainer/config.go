@@ -17,13 +17,6 @@ import (
 	"pinbox/backend/devcontainer/features"
 )
 
-// These keep the replacing of variables from filling the memory.
-const (
-	maxJSONBytes  = 256 << 10
-	maxVariables  = 1000
-	maxValueBytes = 32 << 10
-)
-
 // Config is a devcontainer.json, with its variables as written.
 type Config struct {
 	Metadata
@@ -130,7 +123,7 @@ func decode(content []byte, properties map[string]any) error {
 		line := before[bytes.LastIndexByte(before, '\n')+1:]
 		return &SyntaxError{Line: bytes.Count(before, []byte("\n")) + 1, Column: utf8.RuneCount(line) + 1, Reason: reason}
 	}
-	if len(content) > maxJSONBytes || bytes.Count(content, []byte("${")) > maxVariables {
+	if len(content) > maxJSONBytes || len(variableStart.FindAllIndex(content, maxVariables+1)) > maxVariables {
 		return at(0, fmt.Sprintf("it has more than %d KB or %d variables", maxJSONBytes>>10, maxVariables))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(plain, new(json.RawMessage))); ok {

@@ -102,6 +102,12 @@ func (w *workspace) list(ctx context.Context, s selection) ([]entry, error) {
 		return nil, nil
 	}
 	rules, _ := ignorefile.ReadAll(bytes.NewReader(s.Ignore))
+	if len(rules) > maxIgnorePatterns {
+		return nil, unusable("its .dockerignore has more than %d patterns", maxIgnorePatterns)
+	}
+	if s.Sources = slices.Compact(slices.Sorted(slices.Values(s.Sources))); len(s.Sources) > maxSources {
+		return nil, unusable("its Dockerfile copies from more than %d sources", maxSources)
+	}
 	ignored, err := patternmatcher.New(rules)
 	if err != nil {
 		return nil, unusable("its .dockerignore has a bad pattern: %v", err)
@@ -120,7 +126,10 @@ func (w *workspace) list(ctx context.Context, s selection) ([]entry, error) {
 		if followed && !slices.Equal(s.Sources, []string{"."}) { // The link may lead anywhere in the folder.
 			return w.list(ctx, selection{Dir: s.Dir, Sources: []string{"."}, Ignore: s.Ignore})
 		}
-		if skip, _ := ignored.MatchesOrParentMatches(e.path); selected && !skip && !strings.HasPrefix(e.path, ".pinbox.") {
+		if !selected || strings.HasPrefix(e.path, ".pinbox.") {
+			continue
+		}
+		if skip, _ := ignored.MatchesOrParentMatches(e.path); !skip {
 			entries = append(entries, e)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -40,6 +41,17 @@ func TestFeaturesShareOneBudget(t *testing.T) {
 		_, err := toolchain.loadPublished(t.Context(), &feature{}, ref)
 		if _, refused := errors.AsType[unusableError](err); refused != (i == 1) {
 			t.Errorf("%s gave %v", ref, err)
+		}
+	}
+}
+
+func TestVariablesCannotMultiplyWithoutEnd(t *testing.T) {
+	for times, refused := range map[int]bool{3: false, 900: true} {
+		toolchain := unbuilt(t, fmt.Sprintf(`{"workspaceFolder": "/%s", "containerEnv": {"A": %q}, "remoteEnv": {"B": %q}}`,
+			strings.Repeat("${containerEnv:A}", 10), strings.Repeat("a", maxValueBytes), strings.Repeat("${containerWorkspaceFolder}", times)), nil)
+		env := toolchain.compile(toolchain.parent).ExecEnv[0]
+		if err := toolchain.checkLimits(); (err != nil) != refused || len(env) > 2*maxAddedBytes || !refused && len(env) < times*10*maxValueBytes {
+			t.Errorf("%d times gave %d bytes and %v", times, len(env), err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package devcontainer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,6 +57,7 @@ type Toolchain struct {
 	// lent are the values of the host's variables that a build gets.
 	lent         []string
 	fetchedBytes int
+	budget       budget
 }
 
 // unusableError is why a config cannot be used. The sandbox then opens on the base image.
@@ -118,11 +120,11 @@ func (t *Toolchain) readConfig(ctx context.Context) error {
 	if t.config.Compose {
 		return unusable("it needs Docker Compose, and a sandbox is one container")
 	}
-	t.folders = foldersOf(t.config, t.job.Sandbox.Pin.Repo.Name())
-	if len(t.folders.checkout)+len(t.folders.workspace) > maxValueBytes {
-		return unusable("its workspaceFolder is too long")
+	if err := checkFolders(t.config.WorkspaceFolder, t.config.WorkspaceMount); err != nil {
+		return err
 	}
-	return nil
+	t.folders = foldersOf(t.config, t.job.Sandbox.Pin.Repo.Name())
+	return cmp.Or(checkFolders(t.folders.checkout, t.folders.workspace), t.checkLimits())
 }
 
 func noSuchConfig(name string, found []string) error {
@@ -155,7 +157,7 @@ func (t *Toolchain) choose(ctx context.Context, found []string) (string, error) 
 		return answer.Choice, nil
 	}
 	t.warn("devcontainer_choice", fmt.Sprintf("The repository has %d dev container configs, and %s is in use.", len(found), found[0]),
-		"For another, create the sandbox with --devcontainer and one of: "+strings.Join(found[1:], ", ")+".")
+		"For another, create the sandbox with --devcontainer and one of: "+fmt.Sprintf("%.2000s", strings.Join(found[1:], ", "))+".")
 	return found[0], nil
 }
 
@@ -180,6 +182,9 @@ func (t *Toolchain) build(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := t.checkLimits(); err != nil {
+		return err
+	}
 	t.featureSteps(added, "", "")
 	if t.parent, err = t.parentImage(ctx); err != nil {
 		return err
@@ -190,12 +195,19 @@ func (t *Toolchain) build(ctx context.Context) error {
 	if err := t.settle(ctx); err != nil {
 		return err
 	}
-	return t.finish(ctx, added)
+	if err := t.finish(ctx, added); err != nil {
+		return err
+	}
+	t.compile(t.Image) // Features may have set variables that the config repeats.
+	return t.checkLimits()
 }
 
 // settle decides all the requests that the config, its Features and its image are known to make.
 func (t *Toolchain) settle(ctx context.Context) error {
 	t.compile(t.parent)
+	if err := t.checkLimits(); err != nil {
+		return err
+	}
 	return t.gate.settle(ctx)
 }
 
@@ -224,8 +236,12 @@ func (t *Toolchain) initializeCommand() Command {
 func (t *Toolchain) log() io.Writer { return t.job.Report.Log }
 
 func (t *Toolchain) ignore(what string) {
-	if !slices.Contains(t.ignored, what) {
+	switch {
+	case slices.Contains(t.ignored, what):
+	case len(t.ignored) < maxIgnored:
 		t.ignored = append(t.ignored, what)
+	case len(t.ignored) == maxIgnored:
+		t.ignored = append(t.ignored, "and more")
 	}
 }
 

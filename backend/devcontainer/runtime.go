@@ -33,6 +33,7 @@ func (t *Toolchain) entries() []Metadata {
 func (t *Toolchain) compile(from image.Image) box.Runtime {
 	merged := Metadata{ContainerEnv: Env{}, RemoteEnv: Env{}, OverrideCommand: new(true)}
 	var runtime box.Runtime
+	t.budget.added = 0 // The same variables are counted again.
 	// A variable is expanded when a process starts, and only if its name is listed here.
 	later := func(text string) string {
 		return t.gated(t.withID(text), func(v variable) string {
@@ -55,9 +56,10 @@ func (t *Toolchain) compile(from image.Image) box.Runtime {
 	if !*merged.OverrideCommand {
 		runtime.Command = t.parent.Command
 	}
-	runtime.ContainerEnv = settings(merged.ContainerEnv, func(text string) string { return inContainer(later(text), envMap(from.Env)) })
+	ofImage := envMap(from.Env)
+	runtime.ContainerEnv = settings(merged.ContainerEnv, func(text string) string { return t.inContainer(later(text), ofImage) })
 	env := envMap(from.Env, runtime.ContainerEnv)
-	inSandbox := func(text string) string { return inContainer(later(text), env) }
+	inSandbox := func(text string) string { return t.inContainer(later(text), env) }
 	runtime.ExecEnv = settings(merged.RemoteEnv, inSandbox)
 	runtime.Stages = t.stages(cmp.Or(probeFlags[merged.UserEnvProbe], "-lic"), inSandbox)
 	runtime.Access = t.access()
@@ -92,7 +94,10 @@ func from(origin string) string {
 
 // gated replaces folders' variables, and the host's: with their defaults, or if approved by granted.
 func (t *Toolchain) gated(text string, granted func(variable) string) string {
-	return substitute(t.folders.substitute(text), func(v variable) string {
+	if expanded := t.folders.substitute(text); expanded != text {
+		text = t.budget.grant(expanded)
+	}
+	return substitute(text, func(v variable) string {
 		switch {
 		case !v.isHostEnv():
 			return v.Text
@@ -125,13 +130,13 @@ func (t *Toolchain) withID(text string) string {
 	return strings.ReplaceAll(text, idVariable, t.job.Sandbox.ID)
 }
 
-func inContainer(text string, env map[string]string) string {
+func (t *Toolchain) inContainer(text string, env map[string]string) string {
 	return substitute(text, func(v variable) string {
 		if v.Kind != "containerEnv" {
 			return v.Text
 		}
 		if value, set := env[v.Name]; set && len(value) <= maxValueBytes {
-			return value
+			return t.budget.grant(value)
 		}
 		return v.Default
 	})

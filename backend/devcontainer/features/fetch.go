@@ -35,6 +35,8 @@ const (
 	fetchTimeout    = 5 * time.Minute
 )
 
+var errTooLarge = fmt.Errorf("it is larger than %d MB", maxArchiveBytes>>20)
+
 // Package is a published Feature.
 type Package struct {
 	// Ref fetches the same files again, where the source has such a name.
@@ -108,7 +110,11 @@ func download(ctx context.Context, client *http.Client, address string) ([]byte,
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("the server answered with status %d", response.StatusCode)
 	}
-	return io.ReadAll(http.MaxBytesReader(nil, response.Body, maxArchiveBytes))
+	archive, err := io.ReadAll(io.LimitReader(response.Body, maxArchiveBytes+1))
+	if len(archive) > maxArchiveBytes {
+		return nil, errTooLarge
+	}
+	return archive, err
 }
 
 func readManifest(ctx context.Context, client *http.Client, ref string, login docker.Login) (*remote.Repository, ocispec.Descriptor, []byte, error) {
@@ -137,7 +143,7 @@ func pull(ctx context.Context, client *http.Client, ref string, login docker.Log
 		return "", nil, errors.New("it is not a Feature")
 	}
 	if manifest.Layers[0].Size > maxArchiveBytes {
-		return "", nil, fmt.Errorf("it is larger than %d MB", maxArchiveBytes>>20)
+		return "", nil, errTooLarge
 	}
 	archive, err = content.FetchAll(ctx, repository.Blobs(), manifest.Layers[0])
 	return withoutVersion(ref) + "@" + found.Digest.String(), archive, err

@@ -108,3 +108,19 @@ func TestRenamingChangesImagesAndNoStage(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestArgumentsCannotMultiplyWithoutEnd(t *testing.T) {
+	for argument, want := range map[string]string{
+		"${A//./-}-${A//./_}": "1-2-3-1_2_3",
+		strings.Repeat("${A//?/", 40) + "a" + strings.Repeat("}", 40): "",
+	} {
+		file, err := Parse("ARG A=1.2.3\nARG B=" + argument + "\nFROM $B")
+		if err != nil {
+			t.Fatal(err)
+		}
+		needs, err := file.Resolve("", nil)
+		if (err != nil) != (want == "") || err == nil && needs.Images[0].Name != want {
+			t.Errorf("%.30s gave %+v, %v", argument, needs, err)
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
-	"maps"
 	"regexp"
 	"runtime"
 	"slices"
@@ -13,6 +12,12 @@ import (
 
 	"github.com/moby/buildkit/frontend/dockerfile/command"
 	"github.com/moby/buildkit/frontend/dockerfile/shell"
+)
+
+// Each name is looked up among the stages, and each image is pulled.
+const (
+	maxStages = 1000
+	maxImages = 100
 )
 
 // Needs is what a build takes from outside its Dockerfile.
@@ -48,8 +53,7 @@ type stage struct {
 }
 
 type resolver struct {
-	lexer    *shell.Lex
-	globals  variables
+	arguments
 	stages   []*stage
 	needs    Needs
 	mentions [][]mention
@@ -58,13 +62,15 @@ type resolver struct {
 // Resolve returns what it takes to build target, or else the last stage. It drops what that build
 // does not use and spells each FROM out, so the file then needs no target.
 func (f *File) Resolve(target string, args map[string]string) (Needs, error) {
-	r := &resolver{lexer: shell.NewLex(f.escape), globals: variables{}}
+	r := &resolver{arguments: arguments{lexer: shell.NewLex(f.escape), globals: map[string]string{}}}
 	for _, machine := range []string{"TARGET", "BUILD"} {
 		r.globals[machine+"OS"], r.globals[machine+"ARCH"], r.globals[machine+"PLATFORM"] = "linux", runtime.GOARCH, NativePlatform
 	}
 	var kept []*instruction
 	for _, in := range f.instructions {
 		switch {
+		case in.keyword == command.From && len(r.stages) == maxStages:
+			return Needs{}, &Error{Line: in.StartLine, Reason: fmt.Sprintf("there are more than %d stages", maxStages)}
 		case in.keyword == command.From:
 			words := append(in.arguments(), "", "")
 			r.stages = append(r.stages, &stage{name: strings.ToLower(words[2]), instructions: []*instruction{in}})
@@ -72,7 +78,9 @@ func (f *File) Resolve(target string, args map[string]string) (Needs, error) {
 			last := r.stages[len(r.stages)-1]
 			last.instructions = append(last.instructions, in)
 		case in.keyword == command.Arg:
-			r.declare(in, args)
+			if r.declare(in, args); r.overgrown() {
+				return Needs{}, errOvergrown(in)
+			}
 			kept = append(kept, in)
 		default:
 			return Needs{}, &Error{Line: in.StartLine, Reason: in.Value + " comes before the first FROM"}
@@ -103,36 +111,8 @@ func (f *File) Resolve(target string, args map[string]string) (Needs, error) {
 // NativePlatform is the platform of the images that a local engine runs without emulation.
 const NativePlatform = "linux/" + runtime.GOARCH
 
-func (r *resolver) declare(in *instruction, args map[string]string) {
-	for _, declaration := range in.arguments() {
-		name, fallback, hasFallback := strings.Cut(declaration, "=")
-		if value, given := args[name]; given {
-			r.globals[name] = value
-		} else if hasFallback {
-			r.globals[name] = r.expand(fallback)
-		}
-	}
-}
-
-func (r *resolver) expand(word string) string {
-	expanded, _, _ := r.lexer.ProcessWord(word, r.globals)
-	return expanded[:min(len(expanded), maxNameBytes)]
-}
-
-// maxNameBytes is above any image's name, and stops arguments that double each other.
-const maxNameBytes = 512
-
 // plainWord has nothing in it that the engine would expand a second time.
 var plainWord = regexp.MustCompile(`^\w[\w./:@+-]*$`)
-
-type variables map[string]string
-
-func (v variables) Keys() []string { return slices.Collect(maps.Keys(v)) }
-
-func (v variables) Get(name string) (string, bool) {
-	value, ok := v[name]
-	return value, ok
-}
 
 // stageNamed returns the index of the last stage of this name before the given one, or -1.
 func (r *resolver) stageNamed(name string, before int) int {
@@ -154,6 +134,9 @@ func (r *resolver) visit(index int) error {
 	words := from.arguments()
 	words[0] = r.expand(words[0])
 	platform := r.expand(from.flag("platform"))
+	if r.overgrown() {
+		return errOvergrown(from)
+	}
 	if !plainWord.MatchString(words[0]) || platform != "" && !plainWord.MatchString(platform) {
 		return &Error{Line: from.StartLine, Reason: "FROM names no image"}
 	}
@@ -192,6 +175,9 @@ func (r *resolver) use(named mention, platform string, before int) error {
 		return nil
 	}
 	if !slices.Contains(r.needs.Images, parent) {
+		if len(r.needs.Images) == maxImages {
+			return &Error{Line: named.in.StartLine, Reason: fmt.Sprintf("the build uses more than %d images", maxImages)}
+		}
 		r.needs.Images, r.mentions = append(r.needs.Images, parent), append(r.mentions, nil)
 	}
 	at := slices.Index(r.needs.Images, parent)
