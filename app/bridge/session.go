@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// MaxMessageBytes limits one message from the page.
+	// MaxMessageBytes and maxFrames limit one message from the page.
 	MaxMessageBytes = 16 << 20
+	maxFrames       = 1 << 16
 	// maxRunning limits a page's calls and streams at one time.
 	maxRunning = 2048
 )
@@ -70,7 +71,9 @@ func (s *Session) Close() {
 // Accept takes a message from the page. It does not wait for the calls that it starts.
 func (s *Session) Accept(message []byte) error {
 	var frames []request
-	if len(message) > MaxMessageBytes || json.Unmarshal(message, &frames) != nil {
+	var counted []struct{} // It takes no memory, where a frame takes twenty times its text.
+	if len(message) > MaxMessageBytes || len(message) > maxFrames && (json.Unmarshal(message, &counted) != nil || len(counted) > maxFrames) ||
+		json.Unmarshal(message, &frames) != nil {
 		return errBadMessage
 	}
 	s.mu.Lock()

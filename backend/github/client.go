@@ -81,7 +81,11 @@ func (s signer) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	request = request.Clone(request.Context())
 	request.Header.Set("Authorization", "token "+string(s.token.Bytes()))
-	return s.next.RoundTrip(request)
+	response, err := s.next.RoundTrip(request)
+	if err == nil { // Here, because go-gh reads the whole of an error's body.
+		response.Body = http.MaxBytesReader(nil, response.Body, maxReplyBytes)
+	}
+	return response, err
 }
 
 // get decodes the reply at path, and tries again after a failure that may pass.
@@ -116,7 +120,7 @@ func (s *session) send(ctx context.Context, method, path string, body, reply any
 	response, err := s.rest.RequestWithContext(ctx, method, path, content)
 	if err == nil {
 		defer response.Body.Close()
-		if err = json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(reply); err == nil {
+		if err = json.NewDecoder(response.Body).Decode(reply); err == nil {
 			return response.Header, nil
 		}
 	}
@@ -162,6 +166,8 @@ func networkProblem(err error) source.Problem {
 	switch {
 	case errors.Is(err, errElsewhere):
 		return source.RepoMoved
+	case errors.As(err, new(*http.MaxBytesError)):
+		return source.ReplyTooLarge
 	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return source.CAUntrusted
 	case errors.Is(err, hostnet.ErrProxyRefused), operation != nil && operation.Op == "proxyconnect":

@@ -12,10 +12,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pinbox/backend/fault"
+	"pinbox/backend/source"
 )
 
 const (
 	pageSize = 100
+	// maxPageItems allows for a host that sends more than it was asked for.
+	maxPageItems = 10 * pageSize
 	// concurrentPages stays far under GitHub's limit of 100 requests at once.
 	concurrentPages = 10
 )
@@ -48,13 +51,19 @@ func (l list[Item]) fetch(ctx context.Context, s *session, only []int) error {
 	var mu sync.Mutex
 	known := 1
 	one := func(number int) error {
-		var items []Item
-		header, err := s.get(ctx, l.path+"per_page="+strconv.Itoa(pageSize)+"&page="+strconv.Itoa(number), &items)
+		var reply [maxPageItems + 1]*Item // The decoder passes over what does not fit.
+		header, err := s.get(ctx, l.path+"per_page="+strconv.Itoa(pageSize)+"&page="+strconv.Itoa(number), &reply)
+		if err == nil && reply[maxPageItems] != nil {
+			err = s.stage.Fault(source.ReplyTooLarge, s.repo)
+		}
 		if ctx.Err() != nil || err != nil && number == 1 {
 			return errors.Join(err, ctx.Err())
 		}
-		if err != nil {
-			items = nil
+		var items []Item
+		for _, item := range reply {
+			if item != nil && err == nil {
+				items = append(items, *item)
+			}
 		}
 		mu.Lock()
 		defer mu.Unlock()

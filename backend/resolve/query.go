@@ -21,7 +21,7 @@ const (
 	// queryWait allows for a keyring's unlock prompt. git gives up on a silent host sooner.
 	queryWait = 150 * time.Second
 	// maxListingBytes is about a million refs.
-	maxListingBytes = 128 << 20
+	maxListingBytes = 64 << 20
 )
 
 // query is one run of git that lists the refs whose names have certain starts.
@@ -67,7 +67,8 @@ func (q query) runTrusting(ctx context.Context, cas []string) (listing, error) {
 	if errors.Join(inErr, outErr) != nil || command.Start() != nil {
 		return listing{}, errors.Join(ctx.Err(), q.stage.Fault(source.GitMissing, q.repo))
 	}
-	refs, err := q.converse(in, bufio.NewReader(io.LimitReader(out, maxListingBytes)))
+	limited := &io.LimitedReader{R: out, N: maxListingBytes}
+	refs, err := q.converse(in, bufio.NewReader(limited))
 	_, _ = in.Close(), out.Close()
 	_ = command.Wait() // The conversation says whether the list is whole.
 	switch {
@@ -75,6 +76,8 @@ func (q query) runTrusting(ctx context.Context, cas []string) (listing, error) {
 		return listing{}, ctx.Err()
 	case err == nil:
 		return refs, nil
+	case limited.N == 0:
+		return listing{}, q.stage.Fault(source.TooManyRefs, q.repo)
 	case waiting.Err() != nil:
 		return listing{}, q.stage.Fault(source.ConnectionLost, q.repo)
 	}
@@ -99,16 +102,16 @@ func (q query) converse(in io.Writer, out *bufio.Reader) (listing, error) {
 			refs.addLine(line)
 		}
 	}
-	request := packet("command=ls-refs")
+	var format string
 	err = readPackets(out, func(capability string) {
 		if strings.HasPrefix(capability, "object-format=") {
-			request += packet(strings.TrimSpace(capability))
+			format = packet(strings.TrimSpace(capability))
 		}
 	})
 	if err != nil {
 		return refs, err
 	}
-	request += "0001" + packet("symrefs") + packet("peel")
+	request := packet("command=ls-refs") + format + "0001" + packet("symrefs") + packet("peel")
 	for _, prefix := range q.prefixes {
 		request += packet("ref-prefix " + prefix)
 	}

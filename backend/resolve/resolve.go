@@ -36,7 +36,7 @@ func (r Resolver) Resolve(ctx context.Context, spec source.Spec) (source.Pin, er
 // Branches lists every branch in one request, by name. It works on any host and on a local clone.
 func (r Resolver) Branches(ctx context.Context, repo source.Repo) ([]github.Branch, error) {
 	refs, err := r.list(ctx, source.Discovery, repo, []string{head, heads})
-	branches := []github.Branch{}
+	branches := make([]github.Branch, 0, len(refs.all))
 	for _, ref := range refs.all {
 		if name, ok := strings.CutPrefix(ref.name, heads); ok {
 			branches = append(branches, github.Branch{Name: name, Commit: ref.commit, Default: ref.name == refs.headTarget})

@@ -44,6 +44,8 @@ const (
 	CommitNotFound     Problem = "commit_not_found"
 	HostUnreachable    Problem = "host_unreachable"
 	HostFailed         Problem = "host_failed"
+	ReplyTooLarge      Problem = "reply_too_large"
+	TooManyRefs        Problem = "too_many_refs"
 	ConnectionLost     Problem = "connection_lost"
 	CAUntrusted        Problem = "ca_untrusted"
 	ProxyFailed        Problem = "proxy_failed"
@@ -86,6 +88,8 @@ func (p Problem) wording() wording {
 			"Check the id. If the branch was force-pushed, create a sandbox from the branch again.", ""},
 		HostUnreachable: {fault.Unavailable, "{host} cannot be reached", "Check the host's name, your network, and HTTPS_PROXY if you need a proxy.", ""},
 		HostFailed:      {fault.Unavailable, "{host} answered with an error of its own", "Try again in a moment.", ""},
+		ReplyTooLarge:   {fault.Unavailable, "{host} answered with more than Pinbox reads", "Check that the host is GitHub's, and any proxy before it.", ""},
+		TooManyRefs:     {fault.Unavailable, "{host} lists too many refs, over 64 MB of them", "Give the full name of a branch or a tag.", ""},
 		ConnectionLost:  {fault.Unavailable, "the connection to {host} broke or stalled", "Check your network, then try again.", ""},
 		CAUntrusted: {fault.Unavailable, "the certificate of {host} is not trusted",
 			"If your company has its own CA, add it to the system's store, or name its PEM file in SSL_CERT_FILE.", ""},
