@@ -14,6 +14,9 @@ import (
 // maxVariableBytes is the longest NAME=value that Linux gives to a process.
 const maxVariableBytes = 128<<10 - 1
 
+// maxVariables keeps a start quick: with 100,000, a shell takes over a minute.
+const maxVariables = 10_000
+
 const blanks = " \t\u00a0"
 
 var validName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
@@ -40,6 +43,9 @@ func Parse(label string, content []byte) ([]string, error) {
 		if place, repeated := places[a.name]; repeated {
 			env[place] = a.name + "=" + a.value
 			continue
+		}
+		if len(env) == maxVariables {
+			return nil, fault.New(fault.Invalid, "env_file_invalid", label+" has more than 10,000 variables.", "Copy the rest into the sandbox as a file.")
 		}
 		places[a.name] = len(env)
 		env = append(env, a.name+"="+a.value)
@@ -94,6 +100,9 @@ func readAssignment(text string, start int) (assignment, *mistake) {
 	if written != "" && strings.ContainsRune("\"'`", rune(written[0])) {
 		if wrong := a.readQuoted(text); wrong != nil {
 			return a, wrong
+		}
+		if strings.Contains(text[a.valueEnd:a.end], "\x00") {
+			return a, notText
 		}
 	} else {
 		a.value = strings.Trim(withoutComment(right), blanks)

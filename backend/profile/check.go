@@ -86,8 +86,8 @@ func (r *Registry) checked(p, old Profile) (_ Profile, err error) {
 		return p, invalid("name", "The name is too long.", fmt.Sprintf("Use up to %d characters.", maxNameLength))
 	}
 	p.DefaultBase = strings.TrimPrefix(strings.TrimSpace(p.DefaultBase), "refs/heads/")
-	if p.DefaultBase != "" && source.CheckRef(p.DefaultBase) != nil {
-		return p, invalid("default_base", fmt.Sprintf("%q cannot name a branch.", p.DefaultBase), "Leave it empty for the repository's default branch.")
+	if err := source.CheckRef(p.DefaultBase); p.DefaultBase != "" && err != nil {
+		return p, invalid("default_base", fmt.Sprintf("%.80q cannot name a branch. %s", p.DefaultBase, fault.From(err).Message), "Leave it empty for the repository's default branch.")
 	}
 	if p.EnvFile, err = r.Files.reference(EnvFiles, p.EnvFile); err != nil {
 		return p, err

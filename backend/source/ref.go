@@ -10,9 +10,14 @@ import (
 var errRefInvalid = fault.New(fault.Invalid, "ref_invalid", "That is not a name that git allows for a ref.",
 	"Give a branch, a tag, a commit id, or a full name such as refs/pull/123/head.")
 
+var errRefTooLong = fault.New(fault.Invalid, errRefInvalid.Code, "The ref is longer than 4,096 bytes.", errRefInvalid.Remedy)
+
 // CheckRef refuses what git would not take as a ref's name, in full or after refs/heads/.
 func CheckRef(name string) error {
-	if len(name) > MaxLength || strings.HasSuffix(name, ".") || strings.Contains(name, "..") || strings.Contains(name, "@{") ||
+	if len(name) > MaxLength {
+		return errRefTooLong
+	}
+	if strings.HasSuffix(name, ".") || strings.Contains(name, "..") || strings.Contains(name, "@{") ||
 		strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == 0x7f || strings.ContainsRune(`~^:?*[\`, r) }) {
 		return errRefInvalid
 	}
