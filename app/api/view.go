@@ -6,6 +6,7 @@ import (
 
 	"pinbox/backend/box"
 	"pinbox/backend/fault"
+	"pinbox/backend/plain"
 	"pinbox/backend/sandbox"
 	"pinbox/backend/source"
 )
@@ -73,7 +74,7 @@ func (s *Service) view(listed sandbox.Listed) Sandbox {
 	pin := listed.Pin
 	view := Sandbox{
 		ID: listed.ID, Name: listed.Name, Status: listed.Status,
-		Repository: pin.Repo.String(), Repo: pin.Repo, Ref: pin.Ref, ShortRef: pin.ShortRef(), Commit: pin.Commit,
+		Repository: pin.Repo.String(), Repo: pin.Repo, Ref: pin.Ref, ShortRef: plain.Line(pin.ShortRef()), Commit: pin.Commit,
 		Verified: listed.Workspace != nil, Created: listed.Created, KeepUntil: listed.KeepUntil,
 		Steps: append([]box.Step{}, listed.Steps...), Question: listed.Question, Failure: listed.Failure,
 		Warnings: append([]box.Warning{}, listed.Warnings...), Setup: listed.Setup, Receipt: s.receipt(listed.Sandbox),

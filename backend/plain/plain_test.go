@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -41,7 +42,13 @@ func FuzzNothingSteersATerminal(f *testing.F) {
 		_, _ = writer.Write([]byte(input[:split]))
 		_, _ = writer.Write([]byte(input[split:]))
 		_ = writer.Close()
-		for _, output := range []string{Text(input), Line(input), streamed.String(), logged.String()} {
+		var encoded strings.Builder
+		var decoded string
+		_ = json.NewEncoder(JSON(&encoded)).Encode(input)
+		if err := json.Unmarshal([]byte(encoded.String()), &decoded); err != nil || utf8.ValidString(input) && decoded != input {
+			t.Fatalf("%q came back from JSON as %q, %v", input, decoded, err)
+		}
+		for _, output := range []string{Text(input), Line(input), streamed.String(), logged.String(), encoded.String()} {
 			if !utf8.ValidString(output) || strings.ContainsAny(output, "\x00\x07\x08\r\x1b\x7f\u009b\u009d\u202e\u2066") {
 				t.Fatalf("%q came out as %q", input, output)
 			}

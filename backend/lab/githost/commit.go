@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -39,17 +38,22 @@ func Symlink(path, target string) Change {
 
 // Remove deletes a file or a folder.
 func Remove(path string) Change {
-	return change(func(d *draft) { fmt.Fprintf(&d.commands, "D %s\n", strconv.Quote(path)) })
+	return change(func(d *draft) { fmt.Fprintf(&d.commands, "D %s\n", quotePath(path)) })
 }
 
 // Message sets the commit's message.
 func Message(text string) Change { return change(func(d *draft) { d.message = text }) }
 
+// Gitlink records commit at path, and leaves .gitmodules alone.
+func Gitlink(path, commit string) Change {
+	return change(func(d *draft) { fmt.Fprintf(&d.commands, "M 160000 %s %s\n", commit, quotePath(path)) })
+}
+
 // Submodule records commit at path, and lists url, as it is spelled, in .gitmodules.
 func Submodule(path, url, commit string) Change {
 	return change(func(d *draft) {
-		fmt.Fprintf(&d.commands, "M 160000 %s %s\n", commit, strconv.Quote(path))
-		d.include(".gitmodules", fmt.Sprintf("[submodule %q]\n\tpath = %s\n\turl = %s\n", path, path, url))
+		Gitlink(path, commit).apply(d)
+		d.include(".gitmodules", fmt.Sprintf("[submodule \"%s\"]\n\tpath = %[1]s\n\turl = %s\n", path, url))
 	})
 }
 
@@ -79,7 +83,12 @@ func Tree(prefix, dir string) Change {
 
 // Subtree puts a tree that the repository has, by its id, at path.
 func Subtree(path, id string) Change {
-	return change(func(d *draft) { fmt.Fprintf(&d.commands, "M 040000 %s %s\n", id, strconv.Quote(path)) })
+	return change(func(d *draft) { fmt.Fprintf(&d.commands, "M 040000 %s %s\n", id, quotePath(path)) })
+}
+
+// quotePath quotes as git does, which knows none of Go's \x and \u escapes.
+func quotePath(path string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
 }
 
 // draft is a commit being written in git fast-import's language.
@@ -93,7 +102,7 @@ type draft struct {
 
 func (d *draft) write(mode, path, content string) {
 	d.written[path] = content
-	fmt.Fprintf(&d.commands, "M %s inline %s\ndata %d\n%s\n", mode, strconv.Quote(path), len(content), content)
+	fmt.Fprintf(&d.commands, "M %s inline %s\ndata %d\n%s\n", mode, quotePath(path), len(content), content)
 }
 
 // include appends text to a file unless the file has it.

@@ -1,11 +1,12 @@
 <script lang="ts">
   import CopyButton from './CopyButton.svelte'
+  import { visible } from './visible'
 
   let { command }: { command: string } = $props()
 </script>
 
 <div>
-  <code class="wrap">{command}</code>
+  <code class="wrap">{visible(command)}</code>
   <CopyButton text={command} label="Copy command" />
 </div>
 

@@ -6,6 +6,7 @@
   import { findCommand, runCommand } from './commands.svelte'
   import { actionFor, type Problem } from './faults'
   import { closeDialogs } from './overlays.svelte'
+  import { visible } from './visible'
 
   interface Props {
     /** Nothing is shown without one. */
@@ -23,12 +24,12 @@
 </script>
 
 {#if fault}
-  <Callout {tone} title={fault.message}>
+  <Callout {tone} title={visible(fault.message)}>
     <div class="stack">
       {#if fault.remedy}<p>{fault.remedy}</p>{/if}
       {#if fault.details?.length}
         <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls) -->
-        <pre tabindex="0">{fault.details.join('\n')}</pre>
+        <pre tabindex="0">{fault.details.map(visible).join('\n')}</pre>
       {/if}
       {#if fault.command}<CommandLine command={fault.command} />{/if}
     </div>

@@ -1,5 +1,6 @@
 import type { github } from '../../bridge'
 import { search } from '../../ui'
+import { visible } from '../../ui/visible'
 
 /** A branch, a pull request, or what the user typed. */
 export interface RefChoice {
@@ -12,7 +13,7 @@ export interface RefChoice {
 
 export function listRefs(branches: github.Branch[], pulls: github.Pull[]): RefChoice[] {
   return [
-    ...[...branches].sort((a, b) => Number(b.default) - Number(a.default)).map((branch) => ({ ref: `refs/heads/${branch.name}`, label: branch.name, branch })),
+    ...[...branches].sort((a, b) => Number(b.default) - Number(a.default)).map((branch) => ({ ref: `refs/heads/${branch.name}`, label: visible(branch.name), branch })),
     ...pulls.map((pull) => ({ ref: pull.ref, label: `#${pull.number} ${pull.title}`, pull })),
   ]
 }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call, toFault } from '../../bridge'
   import { Button, Callout, Dialog, FaultView, Resource, showScreen, Spinner, Task, toast } from '../../ui'
+  import { visible } from '../../ui/visible'
   import type { Sandbox } from './sandbox'
 
   let { sandbox, onclose }: { sandbox: Sandbox; onclose: () => void } = $props()
@@ -26,7 +27,7 @@
   {#if unsaved.length}
     <Callout tone="warning" title="This work is saved nowhere else">
       <ul aria-label="Unsaved work">
-        {#each unsaved as line, index (index)}<li>{line}</li>{/each}
+        {#each unsaved as line, index (index)}<li>{visible(line)}</li>{/each}
       </ul>
     </Callout>
     <p class="muted">Push or export it first. If you delete anyway, you can restore the sandbox for 7 days.</p>

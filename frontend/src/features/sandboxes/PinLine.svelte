@@ -3,6 +3,7 @@
   import ShieldCheck from '@lucide/svelte/icons/shield-check'
   import type { source } from '../../bridge'
   import { Badge, CopyButton } from '../../ui'
+  import { visible } from '../../ui/visible'
   import { repoName, shortCommit, shortRef, shortRepo } from './pin'
 
   let { pin, verified = false }: { pin: source.Pin; verified?: boolean } = $props()
@@ -12,7 +13,7 @@
   <span class="truncate" title={repoName(pin.repo)}>{shortRepo(pin.repo)}</span>
   {#if pin.ref}
     <span class="muted">·</span>
-    <span class="truncate" title={pin.ref}>{shortRef(pin.ref)}</span>
+    <span class="truncate" title={visible(pin.ref)}>{shortRef(pin.ref)}</span>
   {/if}
   <span class="muted">→</span>
   <code title={pin.commit}>{shortCommit(pin.commit)}</code>

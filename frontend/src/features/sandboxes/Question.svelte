@@ -2,6 +2,7 @@
   import ShieldAlert from '@lucide/svelte/icons/shield-alert'
   import { call, type box } from '../../bridge'
   import { Button, Callout, FaultView, Task } from '../../ui'
+  import { visible } from '../../ui/visible'
 
   let { name, question }: { name: string; question: box.Question } = $props()
   let choice = $derived(question.items[0])
@@ -13,13 +14,13 @@
     {#if question.choose}
       <div role="radiogroup" aria-label={question.title}>
         {#each question.items as item (item)}
-          <label class="row"><input type="radio" value={item} bind:group={choice} /><code class="wrap">{item}</code></label>
+          <label class="row"><input type="radio" value={item} bind:group={choice} /><code class="wrap">{visible(item)}</code></label>
         {/each}
       </div>
       <div class="row"><Button variant="primary" busy={answer.busy} onclick={() => answer.run({ choice })}>Continue</Button></div>
     {:else}
       <ul class="card" aria-label="Requests">
-        {#each question.items as item, index (index)}<li class="mono wrap">{item}</li>{/each}
+        {#each question.items as item, index (index)}<li class="mono wrap">{visible(item)}</li>{/each}
       </ul>
       <div class="row">
         <Button disabled={answer.busy} onclick={() => answer.run({})}>{question.kind === 'hook' ? 'Do not run it' : 'Continue without'}</Button>

@@ -1,6 +1,7 @@
 <!-- What went into a sandbox, and what it was granted. -->
 <script lang="ts">
   import { CopyButton, count, formatBytes, formatTime, Section } from '../../ui'
+  import { visible } from '../../ui/visible'
   import type { Sandbox } from './sandbox'
 
   interface Row {
@@ -44,7 +45,7 @@
         <dt class="muted">{label}</dt>
         <dd>
           <div class={['grow', { mono }]}>
-            {#each values.filter(Boolean) as value, index (index)}<p class={copy ? 'truncate' : 'wrap'}>{value}</p>{/each}
+            {#each values.filter(Boolean) as value, index (index)}<p class={copy ? 'truncate' : 'wrap'}>{visible(String(value))}</p>{/each}
           </div>
           {#if copy}<span><CopyButton text={String(values[0])} label="Copy the {label.toLowerCase()} id" /></span>{/if}
         </dd>

@@ -1,4 +1,5 @@
 import type { source } from '../../bridge'
+import { visible } from '../../ui/visible'
 
 /** The shortest spelling that says where a repository is. */
 export const repoName = ({ host, path }: source.Repo) => (host === '' || host === 'github.com' ? path : `${host}/${path}`)
@@ -9,4 +10,4 @@ export const shortRepo = (repo: source.Repo) => (repo.host ? repoName(repo) : `â
 export const shortCommit = (commit: string) => commit.slice(0, 7)
 
 /** A ref as people write it. */
-export const shortRef = (ref: string) => ref.replace(/^refs\/(heads|tags)\//, '').replace(/^refs\/pull\/(\d+)\/head$/, '#$1')
+export const shortRef = (ref: string) => visible(ref).replace(/^refs\/(heads|tags)\//, '').replace(/^refs\/pull\/(\d+)\/head$/, '#$1')

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call } from '../../bridge'
   import { Badge, Button, count, FaultView, formatBytes, formatRelative, Resource, Section, Task, toast } from '../../ui'
+  import { visible } from '../../ui/visible'
   import { shortCommit } from '../sandboxes/pin'
 
   const shownAtFirst = 20
@@ -30,7 +31,7 @@
       </li>
       {#each entries.slice(0, shown) as entry, index (index)}
         <li class="row">
-          <span class="truncate" title="{entry.repository} · {entry.ref}">{entry.repository} <span class="muted">· {entry.ref}</span></span>
+          <span class="truncate" title="{entry.repository} · {visible(entry.ref)}">{entry.repository} <span class="muted">· {visible(entry.ref)}</span></span>
           <code class="muted">{shortCommit(entry.commit)}</code>
           <span class="grow"></span>
           {#if entry.sandboxes}<Badge>In use</Badge>{:else}<span class="when small muted">{formatRelative(entry.last_used)}</span>{/if}

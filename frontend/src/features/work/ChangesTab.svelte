@@ -6,6 +6,7 @@
   import Upload from '@lucide/svelte/icons/upload'
   import { untrack } from 'svelte'
   import { Button, Callout, count, EmptyState, FaultView, IconButton, Segmented, Spinner, VirtualList } from '../../ui'
+  import { visible } from '../../ui/visible'
   import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import { hasHost, openExport, openPull, openPush, transfers } from './actions.svelte'
@@ -14,7 +15,6 @@
   import DiffView from './DiffView.svelte'
   import FileName from './FileName.svelte'
   import LineCounts from './LineCounts.svelte'
-  import { visible } from './spans'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
   const id = $derived(sandbox.id)

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { work } from '../../bridge'
   import { count, formatRelative } from '../../ui'
+  import { visible } from '../../ui/visible'
   import { shortCommit } from '../sandboxes/pin'
-  import { visible } from './spans'
 
   let { commits, total }: { commits: work.Commit[]; total: number } = $props()
 </script>

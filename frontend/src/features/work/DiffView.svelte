@@ -3,12 +3,12 @@
   import { elementScroll, observeElementOffset, observeElementRect, Virtualizer, type VirtualItem } from '@tanstack/virtual-core'
   import { onMount, tick, untrack } from 'svelte'
   import type { work } from '../../bridge'
+  import { visible } from '../../ui/visible'
   import type { Diff } from './diff.svelte'
   import DiffLine from './DiffLine.svelte'
   import FileBody from './FileBody.svelte'
   import FileHeader from './FileHeader.svelte'
   import type { Row } from './rows'
-  import { visible } from './spans'
 
   /** onfile is told which file is at the top. */
   let { diff, onfile }: { diff: Diff; onfile: (path: string) => void } = $props()

@@ -15,6 +15,7 @@
   import { untrack } from 'svelte'
   import { call } from '../../bridge'
   import { attempt, Button, Callout, CopyButton, count, IconButton, Task } from '../../ui'
+  import { visible } from '../../ui/visible'
   import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import { transfers } from './actions.svelte'
@@ -55,7 +56,7 @@
     {:else if drift.standing === 'moved'}
       <strong>{sandbox.short_ref}</strong> has moved past the pin, to <code>{shortCommit(drift.commit)}</code>.
     {:else}
-      <strong>{drift.ref}</strong> has {count(drift.unmerged, 'commit')} to merge. Run <code>{drift.merge}</code> inside.
+      <strong>{visible(drift.ref)}</strong> has {count(drift.unmerged, 'commit')} to merge. Run <code>{visible(drift.merge)}</code> inside.
     {/if}
     {#snippet actions()}
       {#if drift.standing === 'moved'}<Button small busy={pull.busy} onclick={pull.run}>Pull</Button>{/if}

@@ -1,7 +1,7 @@
 <!-- A file's status as a letter, and its path with the folder played down. -->
 <script lang="ts">
   import type { work } from '../../bridge'
-  import { visible } from './spans'
+  import { visible } from '../../ui/visible'
 
   let { file, nameFirst }: { file: work.File; nameFirst?: boolean } = $props()
   const path = $derived(visible(file.path))

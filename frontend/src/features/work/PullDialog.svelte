@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call, type work } from '../../bridge'
   import { Button, Callout, CommandLine, count, Dialog, FaultView, Select, Task, TextField } from '../../ui'
+  import { visible } from '../../ui/visible'
   import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import { lifetime } from './lifetime'
@@ -30,7 +31,7 @@
   onsubmit={pulled ? onclose : pull.run}
 >
   {#if pulled}
-    <Callout tone="success" title="{pulled.ref} is {pulled.previous === pulled.commit ? 'still' : 'now'} at {shortCommit(pulled.commit)}">
+    <Callout tone="success" title="{visible(pulled.ref)} is {pulled.previous === pulled.commit ? 'still' : 'now'} at {shortCommit(pulled.commit)}">
       {pulled.unmerged ? `To take its ${count(pulled.unmerged, 'commit')}, run this in the sandbox.` : 'There is nothing to merge.'}
     </Callout>
     {#if pulled.unmerged}<CommandLine command={pulled.merge} />{/if}

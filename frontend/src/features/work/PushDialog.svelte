@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call, native, type work } from '../../bridge'
   import { Button, Callout, count, Dialog, FaultView, Resource, Spinner, Switch, Task, TextField, toast } from '../../ui'
+  import { visible } from '../../ui/visible'
   import { shortCommit } from '../sandboxes/pin'
   import type { Sandbox } from '../sandboxes/sandbox'
   import Commits from './Commits.svelte'
@@ -97,10 +98,10 @@
       <Callout tone="warning" title="Not part of a push"><Findings label="Left out" lines={plan.left_out} /></Callout>
     {/if}
     {#if plan.diverged && current}
-      <Switch label="Force" hint="{plan.branch} has commits that the sandbox may lack. A forced push discards them." bind:checked={force} />
+      <Switch label="Force" hint="{visible(plan.branch)} has commits that the sandbox may lack. A forced push discards them." bind:checked={force} />
     {/if}
     {#if canOpen}
-      <Switch label="Open a pull request into {plan.base}" bind:checked={() => opens, (on) => (pullRequest = on)} />
+      <Switch label="Open a pull request into {visible(plan.base)}" bind:checked={() => opens, (on) => (pullRequest = on)} />
     {/if}
     {#if opens}
       <TextField label="Title" placeholder="From the commits" bind:value={title} />

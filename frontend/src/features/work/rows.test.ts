@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { parsePatch } from './rows'
-import { spansOf, visible } from './spans'
+import { spansOf } from './spans'
+import { visible } from '../../ui/visible'
 
 test('lines are numbered on both sides, and a replaced line is paired', () => {
   const patch = '@@ -9,3 +19,3 @@ fn\n same\n-old\n+new\n @@ -1 +1 @@\n@@ -40,0 +50 @@\n+last\n\\ No newline at end of file\n'

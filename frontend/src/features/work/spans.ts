@@ -1,4 +1,5 @@
 import { diffWordsWithSpace } from 'diff'
+import { nameOf, unseen } from '../../ui/visible'
 import type { Line } from './rows'
 
 export interface Span {
@@ -9,23 +10,13 @@ export interface Span {
 
 const longestShown = 5000
 const longestCompared = 1000
-// These can make code read differently from how it runs.
-const unseen = /((?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u
-
-const codePoint = (character: string) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`
 
 function reveal({ text, style }: Span): Span[] {
   return text.split(unseen).flatMap((part, i): Span[] => {
-    if (i % 2) return [{ text: part === '\r' ? 'CR' : codePoint(part), style: 'unseen' }]
+    if (i % 2) return [{ text: nameOf(part), style: 'unseen' }]
     return part ? [{ text: part, style }] : []
   })
 }
-
-/** Text with its invisible characters spelled out, for a name. */
-export const visible = (text: string) =>
-  reveal({ text })
-    .map((span) => (span.style ? `‹${span.text}›` : span.text))
-    .join('')
 
 function compare(text: string, other: string): Span[] | undefined {
   if (text.length + other.length > longestCompared) return
