@@ -3,6 +3,7 @@ DEVCONTAINER_VERSION := 0.93.0
 OPENAPI_VERSION := 24.0.0
 NFPM_VERSION := v2.45.2
 ACTIONLINT_VERSION := v1.7.12
+GOVULNCHECK_VERSION := v1.10.0
 
 PREFIX ?= $(HOME)/.local
 # For `lab run`: --podman or --user-engine.
@@ -11,6 +12,10 @@ LAB ?=
 TESTFLAGS ?=
 # For the benchmark program, such as -runs=9 -only=create.
 BENCH ?=
+# For `make fuzz`: how long each target runs.
+FUZZTIME ?= 40s
+# For `make audit`, such as -db=file:///some/folder.
+VULNFLAGS ?=
 # For `make package`: some of linux, windows, mac and cli. By default, all that this system can build.
 PACKAGES ?=
 
@@ -25,6 +30,7 @@ DEVCONTAINER := $(TOOLS)/devcontainer-$(DEVCONTAINER_VERSION)/node_modules/.bin/
 OPENAPI := $(TOOLS)/api.github.com.json
 NODE_MODULES := frontend/node_modules/.package-lock.json
 ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
+GOVULNCHECK := $(TOOLS)/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
 VERSION = $(shell build/version.sh)
 LDFLAGS = -s -w -X pinbox/app/api.Version=$(VERSION)
 DESKTOP_TAGS := desktop,production,webkit2_41
@@ -32,7 +38,7 @@ IN_LAB := $(TOOLS)/lab run $(LAB) --
 
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
-.PHONY: build cli desktop frontend setup lab run install uninstall package test test-frontend test-go lint cross soak demo bench bench-window
+.PHONY: build cli desktop frontend setup lab run install uninstall package test test-frontend test-go lint cross soak fuzz audit demo bench bench-window
 
 build: cli desktop
 
@@ -93,6 +99,17 @@ soak: setup lab frontend
 	$(if $(filter Linux,$(shell uname)),$(MAKE) -o frontend package PACKAGES=linux)
 	$(IN_LAB) go test -count=1 -timeout=3h -tags=soak $(TESTFLAGS) ./...
 
+# Go fuzzes one target at a time. A failing input lands in the package's testdata/, to be committed.
+fuzz:
+	@git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | { failed=0; while IFS=': ' read -r file _ name; do \
+		echo "fuzz: $$name in $${file%/*}"; \
+		go test -run='^$$' -fuzz="^$$name\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=100x $(TESTFLAGS) "./$${file%/*}" </dev/null || failed=1; \
+	done; exit $$failed; }
+
+# Both ask a server for the known vulnerabilities, so this is no part of `make test`.
+audit: $(GOVULNCHECK)
+	failed=0; $(GOVULNCHECK) -tags $(DESKTOP_TAGS) $(VULNFLAGS) ./... || failed=1; npm --prefix frontend audit && exit $$failed
+
 demo: lab $(if $(DISPLAY)$(WAYLAND_DISPLAY)$(filter Darwin,$(shell uname)),desktop)
 	go build -o $(TOOLS)/ ./backend/lab/cmd/demo
 	$(IN_LAB) $(TOOLS)/demo $(if $(filter desktop,$^),-window $(CURDIR)/build/bin/pinbox-desktop)
@@ -126,3 +143,7 @@ $(OPENAPI):
 	npm pack --silent --pack-destination $(TOOLS) @octokit/openapi@$(OPENAPI_VERSION)
 	tar -xzOf $(TOOLS)/octokit-openapi-$(OPENAPI_VERSION).tgz package/generated/$(@F) >$@
 	rm $(TOOLS)/octokit-openapi-$(OPENAPI_VERSION).tgz
+
+$(GOVULNCHECK):
+	@echo "setup: building govulncheck $(GOVULNCHECK_VERSION) into $(@D)"
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/vuln/cmd/govulncheck@$(GOVULNCHECK_VERSION)

@@ -29,7 +29,9 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          # The newest patch, for its security fixes. go.mod names the oldest that works.
+          go-version: '1.26'
+          check-latest: true
       - uses: actions/setup-node@v5
         with:
           node-version: 22
