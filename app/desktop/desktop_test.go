@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"unicode/utf8"
 
 	"pinbox/app/api"
@@ -97,5 +98,24 @@ func TestOnlyWebAddressesAreOpened(t *testing.T) {
 		if err := openURL(address); fault.Code(err) != "url_refused" {
 			t.Errorf("%q: %v", address, err)
 		}
+	}
+}
+
+func TestThePageBringsTheFirstListOnceAndAsText(t *testing.T) {
+	listed := make(chan api.SandboxList, 1)
+	files := fstest.MapFS{"index.html": {Data: []byte("<body></body>")}}
+	server := firstListFrom(files, listed)(http.FileServerFS(files))
+	page := func() string {
+		reply := httptest.NewRecorder()
+		server.ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil))
+		return reply.Body.String()
+	}
+	early := page()
+	listed <- api.SandboxList{Sandboxes: []api.Sandbox{{ShortRef: "</script><!--"}}}
+	if got := page(); !strings.Contains(got, `"short_ref":"\u003c/script\u003e\u003c!--"`) {
+		t.Errorf("the page is %s", got)
+	}
+	if reloaded := page(); early != "<body></body>" || reloaded != early {
+		t.Errorf("before the list the page is %s, and after a reload %s", early, reloaded)
 	}
 }

@@ -62,7 +62,8 @@ static gboolean show_menus(gpointer model) {
 	return G_SOURCE_REMOVE;
 }
 
-void pinbox_set_menu_bar(GMenu *bar) { g_idle_add_full(G_PRIORITY_DEFAULT, show_menus, bar, g_object_unref); }
+// At the priority at which Wails gives the window its title, so that main_window finds it.
+void pinbox_set_menu_bar(GMenu *bar) { g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, show_menus, bar, g_object_unref); }
 
 static gboolean move(gpointer data) {
 	GdkPoint *place = data;

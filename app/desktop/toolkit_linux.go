@@ -14,15 +14,24 @@ import "C"
 
 import (
 	"context"
+	"os"
 	"strings"
 	"unsafe"
 )
+
+const noGPURenderer = "WEBKIT_DISABLE_DMABUF_RENDERER"
 
 // menuOwner receives the clicks that GTK reports.
 var menuOwner *app
 
 func prepareToolkit(a *app) {
 	menuOwner = a
+	// Wails turns the GPU off, and WebKit would still set up a renderer for it.
+	if _, set := os.LookupEnv(noGPURenderer); !set {
+		_ = os.Setenv(noGPURenderer, "1")
+	}
+	// The bar has its place before the page is laid out, or the page would be laid out and drawn twice.
+	a.whenStarted(func() { setMenus(a, menusOf(nil)) })
 	a.tasks.Go(func() { followColourScheme(a.life, func(dark bool) { C.pinbox_prefer_dark(C.bool(dark)) }) })
 }
 

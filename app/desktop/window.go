@@ -26,10 +26,13 @@ func (a *app) options() *options.App {
 		Title: "Pinbox", Width: saved.Width, Height: saved.Height, MinWidth: minWidth, MinHeight: minHeight,
 		// A Mac's app stays in the Dock when its window is closed.
 		HideWindowOnClose: goruntime.GOOS == "darwin",
-		AssetServer:       &assetserver.Options{Assets: frontend.Files(), Middleware: withContentSecurityPolicy},
-		Bind:              []any{a.page},
-		OnStartup:         a.onStartup,
-		OnBeforeClose:     a.onBeforeClose,
+		AssetServer: &assetserver.Options{
+			Assets:     frontend.Files(),
+			Middleware: assetserver.ChainMiddleware(withContentSecurityPolicy, a.withFirstList()),
+		},
+		Bind:          []any{a.page},
+		OnStartup:     a.onStartup,
+		OnBeforeClose: a.onBeforeClose,
 		// Software rendering: WebKitGTK shows a blank window on some GPUs.
 		Linux:   &linux.Options{Icon: appIcon, ProgramName: "pinbox", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Windows: &windows.Options{Theme: windows.SystemDefault},

@@ -1,4 +1,4 @@
-import { expect, inspect, test } from './harness'
+import { expect, inspect, select, test } from './harness'
 
 test('a few letters and Enter twice make a sandbox at the commit shown', async ({ page, open, world }) => {
   await open()
@@ -55,4 +55,45 @@ test('the ref picker takes a pull request, a tag and a mistake', async ({ page, 
   await page.keyboard.press('Escape')
   await expect(sheet).toBeHidden()
   await expect(opener).toBeFocused()
+})
+
+test('keys typed before the dialogs have loaded are not lost', async ({ page, open }) => {
+  let release = () => {}
+  const held = new Promise<void>((resolve) => (release = resolve))
+  await page.route('**/assets/rest-*.js', (route) => held.then(() => route.continue()))
+  await open()
+  await page.keyboard.press('ControlOrMeta+n')
+  await page.keyboard.type('acme/designx')
+  await page.keyboard.press('Backspace')
+  await expect(page.getByRole('dialog')).toBeHidden()
+  release()
+  await page.keyboard.type('-system')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('dialog').getByRole('group', { name: 'Source' })).toContainText('acme/design-system ·')
+})
+
+test('menus, tabs and the terminal follow the keyboard', async ({ page, open, world }) => {
+  await world.pinbox('create', 'acme/docs', '--name', 'keys')
+  await open()
+  await select(page, 'keys')
+  const [more, menu] = [page.getByRole('button', { name: 'More actions' }), page.getByRole('menu')]
+  for (const [opens, closes] of [['Enter', 'Escape'], ['ArrowDown', 'Tab']] as const) {
+    await more.press(opens)
+    await expect(menu.getByRole('menuitem').first()).toBeFocused()
+    await page.keyboard.press(closes)
+    await expect(menu).toBeHidden()
+    await expect(closes === 'Tab' ? page.getByRole('button', { name: 'Copy commit', exact: true }) : more).toBeFocused()
+  }
+  await more.click()
+  await inspect(page, 'menu')
+  await more.click()
+  await expect(menu).toBeHidden()
+
+  await page.getByRole('tab', { name: 'Overview' }).press('ArrowRight')
+  const shell = page.getByRole('textbox', { name: 'Terminal input' })
+  await expect(shell).toBeAttached()
+  await expect(page.getByRole('tab', { name: 'Terminal', selected: true })).toBeFocused()
+  await page.keyboard.press('Home')
+  await page.keyboard.press('ControlOrMeta+2')
+  await expect(shell).toBeFocused()
 })

@@ -5,5 +5,6 @@ import { native } from './bridge'
 import { host } from './ui'
 import App from './views/App.svelte'
 
+document.documentElement.classList.toggle('linux', navigator.platform.startsWith('Linux'))
 host.copy = (text) => native.copy(text)
 mount(App, { target: document.body })

@@ -1,5 +1,5 @@
 // The one way from the page to Go. It is the same in the window and in a browser.
-import type { Calls, Streams } from './api.gen';
+import type { api, Calls, Streams } from './api.gen';
 import { browserNative, socketTransport } from './browser';
 import { Connection } from './connection';
 import type { Native } from './native';
@@ -25,6 +25,9 @@ const binding = wailsBinding();
 const connection = new Connection(binding ? wailsTransport(binding) : socketTransport);
 
 export const native: Native = binding ? wailsNative(connection) : browserNative;
+
+/** The sandboxes as they were when the window asked for the page, where app/desktop had them by then. */
+export const firstList = (JSON.parse(document.getElementById('first-list')?.textContent ?? 'null') as api.SandboxList | null) ?? undefined;
 
 /** Runs an operation, and rejects with a Fault. Calls run side by side: await one where order matters. */
 export function call<Name extends keyof Calls>(name: Name, request: Request<Name>, options: Options = {}): Promise<Reply<Name>> {

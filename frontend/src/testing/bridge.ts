@@ -34,6 +34,8 @@ export function stream(name, request, onEvent, { signal } = {}) {
 
 export const call = (name, request, options) => stream(name, request, undefined, options)
 
+export const firstList = undefined
+
 export const native = { desktop: true, setMenu: vi.fn(), onIntent: vi.fn(() => () => {}), choose: vi.fn() }
 
 /** Answers these operations at once, each with its value. */

@@ -8,7 +8,7 @@
 </script>
 
 {#each layers.dialogs as dialog (dialog)}
-  <dialog.component {...dialog.props} />
+  <dialog.view.component {...dialog.props} />
 {/each}
 
 <div class="toasts" aria-live="polite">

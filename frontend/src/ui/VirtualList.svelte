@@ -1,8 +1,9 @@
-<!-- Renders only the rows in view. It fills a flex column, and all rows have one height. -->
+<!-- Renders only the rows in view. It fills a flex column, and all rows have one height,
+     which spares the first screen the virtualizer that a diff needs. -->
 <script lang="ts" generics="Item">
-  import { elementScroll, observeElementOffset, observeElementRect, Virtualizer, type VirtualItem } from '@tanstack/virtual-core'
-  import { onMount, type Snippet } from 'svelte'
+  import type { Snippet } from 'svelte'
   import type { HTMLAttributes } from 'svelte/elements'
+  import { on } from 'svelte/events'
 
   interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
     items: readonly Item[]
@@ -12,41 +13,31 @@
     children: Snippet<[Item, number]>
   }
 
+  /** Rows beyond each edge, for a scroll to show before the next are rendered. */
+  const spare = 4
   let { items, rowHeight, reveal = -1, children, ...rest }: Props = $props()
   let viewport: HTMLDivElement
-  let rows: VirtualItem[] = $state.raw([])
+  let top = $state(0)
+  let height = $state(0)
 
-  const virtualizer = new Virtualizer<HTMLDivElement, Element>({
-    count: 0,
-    overscan: 4,
-    estimateSize: () => rowHeight,
-    getScrollElement: () => viewport,
-    observeElementRect,
-    observeElementOffset,
-    scrollToFn: elementScroll,
-    onChange: (changed) => (rows = changed.getVirtualItems()),
-  })
-
-  onMount(() => virtualizer._didMount())
-
-  $effect(() => {
-    virtualizer.setOptions({ ...virtualizer.options, count: items.length })
-    virtualizer._willUpdate()
-    rows = virtualizer.getVirtualItems()
-  })
+  const inView = $derived(Math.ceil(height / rowHeight) + 1)
+  // A list that has just become shorter is still scrolled past its end.
+  const first = $derived(Math.max(0, Math.min(Math.floor(top / rowHeight), items.length - inView) - spare))
+  const end = $derived(Math.min(items.length, first + inView + 2 * spare))
+  const rows = $derived(Array.from({ length: end - first }, (_, offset) => first + offset))
 
   $effect(() => {
     if (reveal < 0) return
-    const top = reveal * rowHeight
-    viewport.scrollTop = Math.min(top, Math.max(viewport.scrollTop, top + rowHeight - viewport.clientHeight))
+    const start = reveal * rowHeight
+    top = viewport.scrollTop = Math.min(start, Math.max(viewport.scrollTop, start + rowHeight - viewport.clientHeight))
   })
 </script>
 
-<div {...rest} class="viewport" bind:this={viewport}>
+<div {...rest} class="viewport" bind:this={viewport} bind:clientHeight={height} {@attach (list) => on(list, 'scroll', () => (top = list.scrollTop))}>
   <div class="rows" style:height="{items.length * rowHeight}px">
-    {#each rows as { index, start } (index)}
+    {#each rows as index (index)}
       {#if index < items.length}
-        <div class="slot" style:top="{start}px" style:height="{rowHeight}px">{@render children(items[index] as Item, index)}</div>
+        <div class="slot" style:top="{index * rowHeight}px" style:height="{rowHeight}px">{@render children(items[index] as Item, index)}</div>
       {/if}
     {/each}
   </div>

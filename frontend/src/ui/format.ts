@@ -13,7 +13,8 @@ export function formatMillis(millis: number): string {
   return `${Math.floor(millis / 60_000)} min ${Math.floor((millis % 60_000) / 1000)} s`
 }
 
-const relative = new Intl.RelativeTimeFormat('en')
+// Made when first needed, since that takes 10 ms.
+let relative: Intl.RelativeTimeFormat | undefined
 const spans = [
   ['year', 31_536_000],
   ['month', 2_592_000],
@@ -26,6 +27,7 @@ const spans = [
 export function formatRelative(time: string, now = Date.now()): string {
   const seconds = (Date.parse(time) - now) / 1000
   const span = spans.find(([, length]) => Math.abs(seconds) >= length)
+  relative ??= new Intl.RelativeTimeFormat('en')
   return span ? relative.format(Math.round(seconds / span[1]), span[0]) : 'just now'
 }
 

@@ -1,5 +1,7 @@
 import type { Component } from 'svelte'
 import { toProblem, type Problem } from './faults'
+import { Lazy, loadLazyParts } from './lazy.svelte'
+import { typeAhead } from './typeahead'
 
 interface Closable {
   onclose: () => void
@@ -16,31 +18,33 @@ const actionToastMillis = 10_000
 const maxToasts = 3
 
 class Layers {
-  dialogs: { component: Component<Closable>; props: Closable }[] = $state.raw([])
+  dialogs: { view: Lazy<Closable>; props: Closable }[] = $state.raw([])
   toasts: Toast[] = $state.raw([])
 }
 
 export const layers = new Layers()
 
 /** Shows a component that renders a Dialog, giving it the onclose that removes it. Resolves then. */
-export function openDialog<Props extends Closable>(component: Component<Props>, props: Omit<Props, 'onclose'>) {
-  return new Promise<void>((resolve) => {
+export function openDialog<Props extends Closable>(shown: Component<Props> | Lazy<Props>, props: Omit<Props, 'onclose'>) {
+  const view = shown instanceof Lazy ? shown : { component: shown }
+  return new Promise<void>((resolve, reject) => {
     const onclose = () => {
       layers.dialogs = layers.dialogs.filter((other) => other !== dialog)
       resolve()
     }
-    const dialog = { component: component as Component<Closable>, props: { ...props, onclose } }
+    const dialog = { view: view as Lazy<Closable>, props: { ...props, onclose } }
     layers.dialogs = [...layers.dialogs, dialog]
+    if (!view.component) typeAhead(loadLazyParts()).catch((thrown) => (reject(thrown), onclose()))
   })
 }
 
-/** Closes each dialog that shows component, or else all. */
-export function closeDialogs(component?: unknown) {
-  for (const dialog of layers.dialogs) if (!component || dialog.component === component) dialog.props.onclose()
+/** Closes each dialog that shows view, or else all. */
+export function closeDialogs(view?: unknown) {
+  for (const dialog of layers.dialogs) if (!view || dialog.view === view) dialog.props.onclose()
 }
 
 /** Whether a dialog or a menu has the keyboard. */
-export const overlayOpen = () => document.querySelector('[role=dialog], [role=menu]') !== null
+export const overlayOpen = () => layers.dialogs.length > 0 || document.querySelector('[role=menu]') !== null
 
 function show(shown: Toast) {
   const others = layers.toasts.filter((other) => other.problem.message !== shown.problem.message)

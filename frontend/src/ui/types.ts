@@ -1,6 +1,6 @@
 import type { Component } from 'svelte'
 
-/** An icon from @lucide/svelte/icons. */
+/** An icon from @lucide/svelte/icons. Glyph.svelte draws it, and knows only these props. */
 export type Icon = Component<{ size?: number; strokeWidth?: number }>
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger'

@@ -2,7 +2,7 @@
   import { untrack } from 'svelte'
   import { sandboxes } from '../features/sandboxes/list.svelte'
   import { diagnosis } from '../features/setup/diagnosis.svelte'
-  import { FaultView, navigation, Overlays, Resource, runShortcut, setCommands, showScreen } from '../ui'
+  import { attempt, FaultView, firstPaint, loadLazyParts, navigation, Overlays, Resource, runShortcut, setCommands, showScreen } from '../ui'
   import { connectDesktop } from './desktop.svelte'
   import SandboxDetail from './SandboxDetail.svelte'
   import Sidebar from './Sidebar.svelte'
@@ -12,6 +12,7 @@
 
   setCommands(commands)
   connectDesktop()
+  void firstPaint.then(() => attempt(loadLazyParts))
   const watching = new Resource((signal) => sandboxes.watch(signal))
   const screen = $derived(screens.find(({ id }) => id === navigation.screen))
   const engineAway = $derived(sandboxes.engineProblem !== undefined)
@@ -20,7 +21,7 @@
   // The list hears at once when Docker comes or goes, so the checks follow it.
   $effect(() => {
     void engineAway
-    untrack(diagnosis.checking.run)
+    void firstPaint.then(diagnosis.checking.run)
   })
   $effect(() => {
     if (firstRunFails) untrack(() => navigation.screen || showScreen('setup'))
@@ -34,7 +35,7 @@
   <main>
     {#if watching.fault}<div class="fault"><FaultView fault={watching.fault} onretry={watching.reload} /></div>{/if}
     {#if screen}
-      <screen.component />
+      <screen.view.component />
     {:else if sandboxes.selected}
       <!-- Each holds its own sandbox, which what is being unmounted can still read. -->
       {#each [sandboxes.selected] as sandbox (sandbox.id)}<SandboxDetail {sandbox} />{/each}

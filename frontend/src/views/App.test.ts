@@ -17,6 +17,7 @@ const step = (title, state) => ({ title, state, millis: 1200, started: '2026-01-
 async function open(...sandboxes) {
   showSandbox('', 'overview')
   render(App)
+  await waitFor(() => expect(sent('doctor')).toHaveLength(1))
   await last('doctor').reply({ checks: [] })
   await list(...sandboxes)
 }

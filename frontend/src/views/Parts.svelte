@@ -4,4 +4,4 @@
   let { parts, sandbox }: { parts: SandboxPart[]; sandbox: Sandbox } = $props()
 </script>
 
-{#each applying(parts, sandbox) as part (part)}<part.component {sandbox} />{/each}
+{#each applying(parts, sandbox) as part (part)}<part.view.component {sandbox} />{/each}

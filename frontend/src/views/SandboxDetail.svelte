@@ -36,8 +36,8 @@
 <div class="notices stack"><Parts parts={notices} {sandbox} /></div>
 <Tabs label="Views of {sandbox.name}" tabs={applying(tabs, sandbox)} bind:value={navigation.tab}>
   {#snippet children(tab)}
-    {#if tab.component}
-      <tab.component {sandbox} />
+    {#if tab.view}
+      <tab.view.component {sandbox} />
     {:else}
       <Overview {sandbox}><Parts parts={sections} {sandbox} /></Overview>
     {/if}

@@ -1,6 +1,6 @@
 import { native, type Intent } from '../bridge'
 import { openCreateSheet } from '../features/create/open'
-import { attempt, isEnabled, overlayOpen, runCommand, showSandbox } from '../ui'
+import { attempt, firstPaint, isEnabled, overlayOpen, runCommand, showSandbox } from '../ui'
 import { commands } from './tables/commands'
 
 function follow(intent: Intent) {
@@ -15,6 +15,9 @@ export function connectDesktop() {
     JSON.stringify(commands.flatMap((command) => (command.menu ? { id: command.id, label: command.title, menu: command.menu, shortcut: command.keys, divided: command.divided, enabled: isEnabled(command) } : []))),
   )
   // Compared as text, so that the menus are built again only when an item changes.
-  $effect(() => void attempt(() => native.setMenu(JSON.parse(menu))))
+  $effect(() => {
+    const items = JSON.parse(menu)
+    void firstPaint.then(() => attempt(() => native.setMenu(items)))
+  })
   $effect(() => native.onIntent(follow))
 }

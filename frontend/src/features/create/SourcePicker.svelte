@@ -62,7 +62,7 @@
             {/if}
           </div>
         </div>
-        {#if isFavouriteSource({ repository, profile })}<Star size={14} color="var(--accent-text)" fill="var(--accent-text)" role="img" aria-label="Favourite" />{/if}
+        {#if isFavouriteSource({ repository, profile })}<span class="star" role="img" aria-label="Favourite"><Star size={14} /></span>{/if}
         {#if profile}<Badge tone="accent" title={profile.name}>Profile</Badge>{/if}
         <Visibility {repository} />
       {/if}
@@ -91,5 +91,7 @@
 <style>
   .name { font-weight: 500; }
   .small.row { gap: 4px; }
+  .star { display: flex; color: var(--accent-text); }
+  .star :global(svg) { fill: currentColor; }
   .updated { flex: none; }
 </style>

@@ -1,9 +1,8 @@
 <script lang="ts">
   import { call } from '../../bridge'
-  import { Menu, openDialog, Resource, type MenuItem } from '../../ui'
+  import { Menu, Resource, type MenuItem } from '../../ui'
   import type { Sandbox } from '../sandboxes/sandbox'
-  import { openInEditor } from './open'
-  import SSHDialog from './SSHDialog.svelte'
+  import { openInEditor, openSSH } from './open'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
   const known = new Resource((signal) => call('listEditors', {}, { signal }))
@@ -14,7 +13,7 @@
       disabled: !found,
       run: () => openInEditor(sandbox, id),
     })),
-    { label: 'SSH…', divided: true, run: () => openDialog(SSHDialog, { sandbox }) },
+    { label: 'SSH…', divided: true, run: () => openSSH(sandbox) },
   ])
 </script>
 

@@ -1,6 +1,10 @@
 import { call, toFault } from '../../bridge'
-import { confirm, toast } from '../../ui'
+import { confirm, Lazy, openDialog, toast } from '../../ui'
 import type { Sandbox } from '../sandboxes/sandbox'
+
+const SSHDialog = new Lazy(() => import('./SSHDialog.svelte'))
+
+export const openSSH = (sandbox: Sandbox) => openDialog(SSHDialog, { sandbox })
 
 /** Opens a sandbox in an editor, or in the preferred one, and asks whatever Go wants asked first. */
 export async function openInEditor(sandbox: Sandbox, editor = '', confirmed = false): Promise<void> {

@@ -1,4 +1,4 @@
-import { stream, type api } from '../../bridge'
+import { firstList, stream, type api } from '../../bridge'
 import { navigation, type Problem } from '../../ui'
 import type { Sandbox } from './sandbox'
 
@@ -12,6 +12,10 @@ class Sandboxes {
   readonly live = $derived(this.#all.filter(({ status }) => status !== 'deleted'))
   readonly deleted = $derived(this.#all.filter(({ status }) => status === 'deleted'))
   readonly selected = $derived(navigation.screen ? undefined : this.live.find(({ id }) => id === navigation.sandbox))
+
+  constructor() {
+    if (firstList) this.#take(firstList)
+  }
 
   /** Keeps the list current until signal aborts. */
   watch(signal: AbortSignal) {

@@ -1,12 +1,11 @@
-import type { Component } from 'svelte'
 import type { api, box } from '../../bridge'
-import type { Command } from '../../ui'
+import type { Command, Lazy } from '../../ui'
 
 export type Sandbox = api.Sandbox
 
 /** Something shown for a sandbox. It is mounted afresh for each one, and `sandbox` stays current. */
 export interface SandboxPart {
-  component: Component<{ sandbox: Sandbox }>
+  view: Lazy<{ sandbox: Sandbox }>
   when?: (sandbox: Sandbox) => boolean
 }
 

@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/xterm'
+import { on } from 'svelte/events'
 import { SvelteMap } from 'svelte/reactivity'
 import { call, native, stream } from '../../bridge'
 import { attempt, toProblem, type Problem } from '../../ui'
@@ -6,6 +7,11 @@ import { sandboxes } from '../sandboxes/list.svelte'
 import { followLink } from './links'
 import { shortcut } from './shortcuts'
 import { fromBinary, harmless, ordered, paced } from './wire'
+
+/** Whether the last thing that the user did was to press a key that moves through a list. */
+let browsing = false
+on(window, 'keydown', ({ key }) => (browsing = /^(Arrow|Page|Home|End)/.test(key)), { capture: true })
+for (const other of ['pointerdown', 'blur']) on(window, other, () => (browsing = false))
 
 /** One shell and its screen. It outlives the component that shows it. */
 export class Session {
@@ -38,7 +44,7 @@ export class Session {
 
   /** It leaves the focus on a list of tabs or sandboxes that the arrow keys are moving through. */
   focus() {
-    if (!document.activeElement?.matches('[role=tab]:focus-visible, [role=listbox]:focus-visible, [role=option]:focus-visible')) this.#terminal?.focus()
+    if (!browsing || !document.activeElement?.matches('[role=tab], [role=listbox], [role=option]')) this.#terminal?.focus()
   }
 
   copy = () => attempt(() => this.hasSelection && native.copy(this.#terminal?.getSelection() ?? '').then(() => this.#terminal?.focus()))

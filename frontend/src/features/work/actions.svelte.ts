@@ -1,11 +1,12 @@
 import Download from '@lucide/svelte/icons/download'
 import FileOutput from '@lucide/svelte/icons/file-output'
 import Upload from '@lucide/svelte/icons/upload'
-import { openDialog } from '../../ui'
+import { Lazy, openDialog } from '../../ui'
 import { isReady, type Sandbox, type SandboxCommand } from '../sandboxes/sandbox'
-import ExportDialog from './ExportDialog.svelte'
-import PullDialog from './PullDialog.svelte'
-import PushDialog from './PushDialog.svelte'
+
+const ExportDialog = new Lazy(() => import('./ExportDialog.svelte'))
+const PullDialog = new Lazy(() => import('./PullDialog.svelte'))
+const PushDialog = new Lazy(() => import('./PushDialog.svelte'))
 
 /** Counts pushes and pulls, so that what shows a sandbox's git state can look again. */
 export const transfers = $state({ done: 0 })

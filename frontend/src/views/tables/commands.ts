@@ -18,28 +18,28 @@ import Square from '@lucide/svelte/icons/square'
 import SquareTerminal from '@lucide/svelte/icons/square-terminal'
 import Trash from '@lucide/svelte/icons/trash-2'
 import { openCreateSheet } from '../../features/create/open'
-import { openInEditor } from '../../features/editors/open'
-import SSHDialog from '../../features/editors/SSHDialog.svelte'
-import CopyDialog from '../../features/files/CopyDialog.svelte'
-import Palette from '../../features/palette/Palette.svelte'
+import { openInEditor, openSSH } from '../../features/editors/open'
 import { cancel, copySource, retry, runSetup, start, stop } from '../../features/sandboxes/actions.svelte'
-import DeleteDialog from '../../features/sandboxes/DeleteDialog.svelte'
-import ForkDialog from '../../features/sandboxes/ForkDialog.svelte'
 import { copyLink, hasLink } from '../../features/sandboxes/link'
 import { sandboxes } from '../../features/sandboxes/list.svelte'
-import RebuildDialog from '../../features/sandboxes/RebuildDialog.svelte'
 import { isBuilding, isReady, isUnfinished, type SandboxCommand } from '../../features/sandboxes/sandbox'
 import { openTerminal } from '../../features/terminal/open'
 import { workCommands } from '../../features/work/actions.svelte'
-import { openDialog, showSandbox, showScreen, type Command } from '../../ui'
+import { Lazy, openDialog, showSandbox, showScreen, type Command } from '../../ui'
 import { tabs } from './detail'
 import { screens } from './screens'
+
+const CopyDialog = new Lazy(() => import('../../features/files/CopyDialog.svelte'))
+const DeleteDialog = new Lazy(() => import('../../features/sandboxes/DeleteDialog.svelte'))
+const ForkDialog = new Lazy(() => import('../../features/sandboxes/ForkDialog.svelte'))
+const Palette = new Lazy(() => import('../../features/palette/Palette.svelte'))
+const RebuildDialog = new Lazy(() => import('../../features/sandboxes/RebuildDialog.svelte'))
 
 /** Commands on the selected sandbox. They also fill its menu, in this order. */
 export const sandboxCommands: SandboxCommand[] = [
   { id: 'terminal', title: 'Open terminal', icon: SquareTerminal, keys: 'Mod+T', when: isReady, run: openTerminal },
   { id: 'editor', title: 'Open in editor', icon: Code, keys: 'Mod+E', when: isReady, run: (sandbox) => openInEditor(sandbox) },
-  { id: 'ssh', title: 'Connect with SSH…', icon: KeyRound, when: isReady, run: (sandbox) => openDialog(SSHDialog, { sandbox }) },
+  { id: 'ssh', title: 'Connect with SSH…', icon: KeyRound, when: isReady, run: openSSH },
   { id: 'copy-in', title: 'Copy files in…', icon: FolderInput, when: isReady, run: (sandbox) => openDialog(CopyDialog, { sandbox, inward: true }) },
   { id: 'copy-out', title: 'Copy files out…', icon: FolderOutput, when: isReady, run: (sandbox) => openDialog(CopyDialog, { sandbox, inward: false }) },
   { id: 'copy-source', title: 'Copy repository and commit', icon: Copy, run: copySource },
