@@ -73,6 +73,14 @@ func TestRepositories(t *testing.T) {
 		t.Errorf("asked %s for %s", first.Host, first.Query)
 	}
 
+	t.Run("the first page is shown after one request", func(t *testing.T) {
+		w.Host.ClearRequests()
+		var asked []int
+		err := Repositories(t.Context(), "github.com", nil, func(Page, []Repository) { asked = append(asked, len(w.Host.Requests())) })
+		if err != nil || len(asked) != 3 || asked[0] != 1 || asked[2] != 3 {
+			t.Errorf("the pages came after %v requests, %v", asked, err)
+		}
+	})
 	t.Run("a failed page spares the rest and can be asked for again", func(t *testing.T) {
 		mend := w.Host.Intercept(githost.OnPath("&page=2", status(http.StatusBadGateway)))
 		pages, repos, err := listAll(t)

@@ -3,8 +3,6 @@ package desktop
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,45 +10,47 @@ import (
 	"time"
 
 	"pinbox/backend/lab"
-	"pinbox/backend/lab/githost"
 )
 
 // BenchmarkStart times the window and an empty Wails app in turn, from exec until the accent colour
-// is on the screen. Pinbox paints it, on the primary button, once Docker has listed the sandboxes.
-func BenchmarkStart(b *testing.B) {
-	d := withOneSandbox(b)
+// is on the screen. Pinbox paints it on the primary button, in the frame that has the list and the
+// selected sandbox's page, whose controls work by then.
+func BenchmarkStart(b *testing.B) { timeStarts(b, withOneSandbox(b)) }
+
+func timeStarts(b *testing.B, d *desk) {
 	empty, err := lab.Build("./test/desktop/testdata/empty", desktopTags)
 	d.must(err)
-	root, _ := lab.Root()
-	tokens, err := os.ReadFile(filepath.Join(root, "frontend/src/ui/tokens.css"))
-	d.must(err)
-	accent := string(regexp.MustCompile(`--accent: #(\w{6})`).FindSubmatch(tokens)[1])
-	screen := d.pixels()
-	want, err := strconv.ParseUint(accent, 16, 32)
-	d.must(err)
-	painted := func() bool { return screen.count(func(rgb uint32) bool { return rgb == uint32(want) }) > 2 }
+	painted := d.showsAccent(primaryButton)
 	measure := func(cmd *exec.Cmd) float64 {
-		begun := time.Now()
-		program := d.start(cmd)
-		for !painted() {
-			if time.Sleep(4 * time.Millisecond); time.Since(begun) > 20*time.Second {
-				d.screenshot("failure")
-				b.Fatalf("%s painted nothing", cmd)
-			}
-		}
-		took := time.Since(begun)
+		var program *process
+		took := d.millis(func() { program = d.start(cmd) }, painted)
 		program.stop()
 		d.Eventually("the window to go", func() bool { return !painted() })
-		return took.Seconds() * 1000
+		return took
 	}
 	var ours, theirs []float64
 	for b.Loop() {
-		ours, theirs = append(ours, measure(d.pinboxDesktop())), append(theirs, measure(d.Command(empty, "#"+accent)))
+		ours, theirs = append(ours, measure(d.pinboxDesktop())), append(theirs, measure(d.Command(empty, "#"+d.accent())))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(ours), "pinbox-ms")
 	b.ReportMetric(median(theirs), "empty-ms")
 	b.ReportMetric(median(ours)/median(theirs), "ratio")
+}
+
+// BenchmarkMany times the window's start and `pinbox ls` with 200 sandboxes, and counts their Docker calls.
+func BenchmarkMany(b *testing.B) {
+	d := withOneSandbox(b)
+	d.addSandboxes(199)
+	timeStarts(b, d)
+	var lists []float64
+	for range b.N {
+		lists = append(lists, d.millis(func() { d.MustPinbox("ls") }, func() bool { return true }))
+	}
+	b.ReportMetric(median(lists), "ls-ms")
+	ls, window := d.dockerCalls(d.Watch())
+	b.ReportMetric(float64(len(ls)), "ls-calls")
+	b.ReportMetric(float64(len(window)), "window-calls")
 }
 
 // BenchmarkIdle counts what the window and its web processes do while nothing happens.
@@ -72,12 +72,17 @@ func BenchmarkIdle(b *testing.B) {
 	b.ReportMetric((d.processorTime(program)-busy).Seconds()*1000, "cpu-ms")
 }
 
-func withOneSandbox(b *testing.B) *desk {
-	d := newDesk(b)
-	d.install()
-	d.Host.Repo("acme/app").Commit("main", githost.Files{"a": "a"})
-	d.MustPinbox("create", "acme/app", "--name", "idle")
-	return d
+// millis is the time from the start of act until done, which reads the screen.
+func (d *desk) millis(act func(), done func() bool) float64 {
+	d.t.Helper()
+	begun := time.Now()
+	for act(); !done(); time.Sleep(time.Millisecond) {
+		if time.Since(begun) > 20*time.Second {
+			d.screenshot("failure")
+			d.t.Fatal("the screen did not change as expected")
+		}
+	}
+	return time.Since(begun).Seconds() * 1000
 }
 
 // processorTime adds up the time of a program and its children.

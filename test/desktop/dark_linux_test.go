@@ -27,7 +27,7 @@ func TestADarkDesktopGetsNoWhiteFlash(t *testing.T) {
 	screen := d.pixels()
 	started, lightest := make(chan struct{}), make(chan int)
 	go func() {
-		for most := 0; ; most = max(most, screen.count(isLight)) {
+		for most := 0; ; most = max(most, screen.count(detailPane, isLight)) {
 			select {
 			case <-started:
 				lightest <- most
@@ -45,10 +45,10 @@ func TestADarkDesktopGetsNoWhiteFlash(t *testing.T) {
 		}()
 		d.start(d.pinboxDesktop())
 		d.see("Make a sandbox")
-		d.Eventually("the page's paint", func() bool { return screen.count(isLight) > 0 })
+		d.Eventually("the page's paint", func() bool { return screen.count(detailPane, isLight) > 0 })
 		d.screenshot("dark")
 	}()
 
 	d.must(d.bus.Emit(portal, settings+".SettingChanged", appearance, "color-scheme", dbus.MakeVariant(uint32(2))))
-	d.Eventually("the window to turn light", func() bool { return screen.count(isLight) > mostOfThePane })
+	d.Eventually("the window to turn light", func() bool { return screen.count(detailPane, isLight) > mostOfThePane })
 }
