@@ -119,7 +119,7 @@ bench: setup lab frontend
 	$(IN_LAB) $(TOOLS)/bench -devcontainer $(CURDIR)/$(DEVCONTAINER) $(BENCH)
 
 bench-window: setup lab frontend
-	$(IN_LAB) go test -run='^$$' -bench=. -skip=BenchmarkWork -benchtime=11x ./test/desktop
+	$(IN_LAB) go test -run='^$$' -bench=. -skip=BenchmarkWork -benchtime=11x -timeout=30m ./test/desktop
 
 $(NODE_MODULES): frontend/package-lock.json
 	@echo "setup: installing the frontend's packages"

@@ -28,7 +28,7 @@ func BenchmarkWork(b *testing.B) {
 
 	shows := func(match func(red, green, blue uint32) bool) func() bool {
 		return func() bool {
-			return screen.count(func(rgb uint32) bool { return match(rgb>>16, rgb>>8&0xff, rgb&0xff) }) > 500
+			return screen.count(detailPane, func(rgb uint32) bool { return match(rgb>>16, rgb>>8&0xff, rgb&0xff) }) > 500
 		}
 	}
 	additions := shows(func(red, green, blue uint32) bool { return green > red+4 && green > blue+4 })

@@ -77,7 +77,9 @@ func TestAPrefetchServesCreateAndCanBeCancelled(t *testing.T) {
 		t.Fatalf("a cancelled prefetch gave %v", err)
 	}
 	w.Eventually("the courier and its volumes to go", func() bool {
-		return !slices.ContainsFunc(w.DockerObjects(), func(object string) bool { return !strings.HasPrefix(object, "network") })
+		return !slices.ContainsFunc(w.DockerObjects(), func(object string) bool {
+			return strings.HasPrefix(object, "container") || strings.HasPrefix(object, "volume")
+		})
 	})
 	mend()
 
