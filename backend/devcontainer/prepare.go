@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"pinbox/backend/box"
+	"pinbox/backend/devcontainer/features"
 	"pinbox/backend/docker"
 	"pinbox/backend/fault"
 	"pinbox/backend/image"
@@ -55,9 +56,12 @@ type Toolchain struct {
 	// ignored are the parts of the config that Pinbox cannot honour.
 	ignored []string
 	// lent are the values of the host's variables that a build gets.
-	lent         []string
-	fetchedBytes int
-	budget       budget
+	lent   []string
+	budget budget
+	// fetchedBytes is the size of the counted Features, of which archives are the ones at hand.
+	fetchedBytes int64
+	counted      []string
+	archives     []*features.Archive
 }
 
 // unusableError is why a config cannot be used. The sandbox then opens on the base image.
@@ -84,6 +88,7 @@ func Prepare(ctx context.Context, job Job) (*Toolchain, error) {
 	}
 	defer t.files.save()
 	defer t.files.close()
+	defer t.closeArchives()
 
 	err := t.readConfig(ctx)
 	if err == nil && t.path != "" {

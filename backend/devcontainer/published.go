@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"pinbox/backend/devcontainer/features"
 	"pinbox/backend/docker"
@@ -14,7 +15,7 @@ import (
 	"pinbox/backend/store"
 )
 
-// maxFetchedBytes limits the archives of one config, which stay in memory until its build.
+// maxFetchedBytes limits the archives of one config.
 const maxFetchedBytes = 300 << 20
 
 // published is what a Feature's reference meant when it was last fetched.
@@ -34,7 +35,14 @@ func (t *Toolchain) loadPublished(ctx context.Context, f *feature, ref string) (
 	if err != nil {
 		return nil, err
 	}
-	if t.fetchedBytes += len(known.Archive); t.fetchedBytes > maxFetchedBytes {
+	if known.Archive != nil {
+		t.archives = append(t.archives, known.Archive)
+	}
+	// A Feature that several others depend on counts once for each fetch.
+	if known.Archive != nil || !slices.Contains(t.counted, ref) {
+		t.counted, t.fetchedBytes = append(t.counted, ref), t.fetchedBytes+known.Size
+	}
+	if t.fetchedBytes > maxFetchedBytes {
 		return nil, unusable("its Features are larger than %d MB in all", maxFetchedBytes>>20)
 	}
 	if known.Archive != nil {
@@ -47,7 +55,9 @@ func (t *Toolchain) loadPublished(ctx context.Context, f *feature, ref string) (
 		return func(archive *tar.Writer) (err error) {
 			fetched := known
 			if fetched.Archive == nil {
-				fetched, err = t.fetch(ctx, known.Ref, known)
+				if fetched, err = t.fetch(ctx, known.Ref, known); err == nil {
+					defer fetched.Archive.Close()
+				}
 			}
 			if err == nil && fetched.Digest != known.Digest {
 				err = fault.New(fault.Conflict, "feature_changed", fmt.Sprintf("The Feature %s has changed since it was first used.", quote(ref)), "Try again to use the new one.")
@@ -56,10 +66,16 @@ func (t *Toolchain) loadPublished(ctx context.Context, f *feature, ref string) (
 				_ = t.seenFeatures().Delete(ref)
 				return err
 			}
-			return image.Files{name: string(fetched.Archive)}.Write(archive)
+			return fetched.Archive.AddTo(archive, name)
 		}
 	}
 	return known.Spec, nil
+}
+
+func (t *Toolchain) closeArchives() {
+	for _, archive := range t.archives {
+		archive.Close()
+	}
 }
 
 // lookUp keeps to what a reference meant when it was first seen, so that an unchanged config needs
@@ -110,7 +126,9 @@ func (t *Toolchain) fetch(ctx context.Context, ref string, from published) (_ pu
 		login, how = features.Login(ctx, ref), " with your login"
 	}
 	fmt.Fprintf(t.log(), "Fetching the Feature %s%s\n", plain.Line(ref), how)
-	if from.Package, err = features.Fetch(ctx, ref, from.Local, login); err == nil || ctx.Err() != nil {
+	if from.Package, err = features.Fetch(ctx, ref, from.Local, login); err == nil {
+		return from, nil
+	} else if ctx.Err() != nil {
 		return from, ctx.Err()
 	}
 	return from, fault.New(fault.Unavailable, "feature_fetch_failed", fmt.Sprintf("The Feature %s could not be fetched.", quote(ref)),

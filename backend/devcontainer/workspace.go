@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"pinbox/backend/stdx"
 	"pinbox/backend/box"
+	"pinbox/backend/stdx"
 	"pinbox/backend/store"
 )
 

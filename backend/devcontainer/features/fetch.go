@@ -1,18 +1,12 @@
 package features
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"path"
 	"strings"
 	"time"
 
@@ -29,13 +23,9 @@ import (
 const SpecFile = "devcontainer-feature.json"
 
 const (
-	maxArchiveBytes = 100 << 20
-	maxSpecBytes    = 1 << 20
-	probeTimeout    = 15 * time.Second
-	fetchTimeout    = 5 * time.Minute
+	probeTimeout = 15 * time.Second
+	fetchTimeout = 5 * time.Minute
 )
-
-var errTooLarge = fmt.Errorf("it is larger than %d MB", maxArchiveBytes>>20)
 
 // Package is a published Feature.
 type Package struct {
@@ -44,8 +34,9 @@ type Package struct {
 	Digest string `json:"digest"`
 	// Spec is the content of its SpecFile.
 	Spec []byte `json:"spec"`
-	// Archive is a tar file, perhaps compressed.
-	Archive []byte `json:"-"`
+	// Size is that of its archive, which only a fetch brings.
+	Size    int64    `json:"size"`
+	Archive *Archive `json:"-"`
 }
 
 // Host returns the host, with its port, that a published Feature comes from.
@@ -76,45 +67,47 @@ func IsPublic(ctx context.Context, name string) bool {
 }
 
 // Fetch downloads a Feature from an OCI registry or from an HTTPS address. Unless mayBeLocal is
-// set, no request goes to this machine itself.
+// set, no request goes to this machine itself. The caller closes the package's archive.
 func Fetch(ctx context.Context, ref string, mayBeLocal bool, login docker.Login) (Package, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	client := newClient(mayBeLocal)
 	defer client.CloseIdleConnections()
-	fetched := Package{Ref: ref}
-	var err error
+	archive, err := newArchive()
+	if err != nil {
+		return Package{}, err
+	}
+	fetched := Package{Ref: ref, Archive: archive}
 	if isURL(ref) {
-		fetched.Archive, err = download(ctx, client, ref)
+		err = download(ctx, client, ref, archive)
 	} else {
-		fetched.Ref, fetched.Archive, err = pull(ctx, client, ref, login)
+		fetched.Ref, err = pull(ctx, client, ref, login, archive)
+	}
+	if err == nil {
+		fetched.Spec, err = archive.readSpec()
 	}
 	if err != nil {
-		return fetched, err
+		archive.Close()
+		return Package{}, err
 	}
-	fetched.Digest = fmt.Sprintf("%x", sha256.Sum256(fetched.Archive))
-	fetched.Spec, err = readSpec(fetched.Archive)
-	return fetched, err
+	fetched.Digest, fetched.Size = archive.digest, archive.size
+	return fetched, nil
 }
 
-func download(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+func download(ctx context.Context, client *http.Client, address string, into *Archive) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the server answered with status %d", response.StatusCode)
+		return fmt.Errorf("the server answered with status %d", response.StatusCode)
 	}
-	archive, err := io.ReadAll(io.LimitReader(response.Body, maxArchiveBytes+1))
-	if len(archive) > maxArchiveBytes {
-		return nil, errTooLarge
-	}
-	return archive, err
+	return into.fill(response.Body)
 }
 
 func readManifest(ctx context.Context, client *http.Client, ref string, login docker.Login) (*remote.Repository, ocispec.Descriptor, []byte, error) {
@@ -133,34 +126,26 @@ func readManifest(ctx context.Context, client *http.Client, ref string, login do
 	return repository, found, encoded, err
 }
 
-func pull(ctx context.Context, client *http.Client, ref string, login docker.Login) (pinned string, archive []byte, err error) {
+func pull(ctx context.Context, client *http.Client, ref string, login docker.Login, into *Archive) (pinned string, err error) {
 	repository, found, encoded, err := readManifest(ctx, client, ref, login)
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 	var manifest ocispec.Manifest
 	if json.Unmarshal(encoded, &manifest) != nil || len(manifest.Layers) == 0 || manifest.Config.MediaType != "application/vnd.devcontainers" {
-		return "", nil, errors.New("it is not a Feature")
+		return "", errors.New("it is not a Feature")
 	}
 	if manifest.Layers[0].Size > maxArchiveBytes {
-		return "", nil, errTooLarge
+		return "", errTooLarge
 	}
-	archive, err = content.FetchAll(ctx, repository.Blobs(), manifest.Layers[0])
-	return withoutVersion(ref) + "@" + found.Digest.String(), archive, err
-}
-
-func readSpec(archive []byte) ([]byte, error) {
-	var stream io.Reader = bytes.NewReader(archive)
-	if unzipped, err := gzip.NewReader(bytes.NewReader(archive)); err == nil {
-		stream = io.LimitReader(unzipped, 10*maxArchiveBytes)
+	blob, err := repository.Blobs().Fetch(ctx, manifest.Layers[0])
+	if err != nil {
+		return "", err
 	}
-	for files := tar.NewReader(stream); ; {
-		header, err := files.Next()
-		if err != nil {
-			return nil, errors.New("it has no " + SpecFile)
-		}
-		if path.Clean(header.Name) == SpecFile {
-			return io.ReadAll(io.LimitReader(files, maxSpecBytes))
-		}
+	defer blob.Close()
+	checked := content.NewVerifyReader(blob, manifest.Layers[0])
+	if err := into.fill(checked); err != nil {
+		return "", err
 	}
+	return withoutVersion(ref) + "@" + found.Digest.String(), checked.Verify()
 }
