@@ -23,9 +23,12 @@ func TestPushSurvivesAFullDisk(t *testing.T) {
 	}
 	const state = `cksum round logo.bin large*; find .git -name '*.lock' -o -name 'tmp_*' -o -path '*/lfs/tmp/*'`
 	committed := 0
-	for _, kibibytes := range []int64{0, 120, 300, 1000, 3000, 5000, 7000} {
+	for _, kibibytes := range []int64{0, 120, 300, 1000, 3000, 3500, 5000, 7000} {
 		push := s.edit()
 		s.Shell("box", fmt.Sprintf("echo '*.lfs filter=lfs -text' >>.gitattributes; head -c 2M /dev/urandom >large; head -c 2M /dev/urandom >large%d.lfs", s.round))
+		if s.round%2 == 0 { // So many files are committed as a pack.
+			s.Shell("box", "for i in $(seq 100); do cat round >many$i; done")
+		}
 		before, head := s.Shell("box", state), s.Shell("box", "git rev-parse HEAD")
 		leave(kibibytes << 10)
 		result := s.Pinbox(push...)

@@ -27,6 +27,19 @@ func TestCommitTakesWhatAddAllWould(t *testing.T) {
 	}
 }
 
+func TestACommitOfManyFilesIsOnePackAndStillConverts(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, `printf '*.bin filter=lfs -text\n*.bat text\n' >.gitattributes`)
+	w.sh(`git lfs install --local; for i in {1..150}; do seq $i >f$i; done; : >empty; ln -s f1 link; echo large >c.bin; printf 'a\r\n' >d.bat`)
+	if err := w.commit(); err != nil {
+		t.Fatalf("%#v", err)
+	}
+	got := w.sh(`git fsck --no-dangling; git status --short; ls .git/objects/pack/*.pack | wc -l; git show HEAD:f150 HEAD:d.bat | tail -2; git show HEAD:c.bin | tail -1`)
+	if want := "1\n150\na\nsize 6"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestCommitRefusesWhatOnlyGitInsideCanDo(t *testing.T) {
 	t.Parallel()
 	for do, want := range map[string]string{

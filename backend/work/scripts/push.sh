@@ -40,8 +40,6 @@ commit_edits() {
 	enter_folder "$root"
 	export GIT_OBJECT_DIRECTORY=$common/objects GIT_AUTHOR_NAME=$2 GIT_AUTHOR_EMAIL=$3 GIT_COMMITTER_NAME=$2 GIT_COMMITTER_EMAIL=$3
 	git config lfs.storage "$common/lfs"
-	git config core.fsync committed,index
-	git config core.fsyncMethod batch
 	[[ $(git rev-parse HEAD) == "$1" ]] || refuse moved ''
 	local name path tree commit
 	for name in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply index.lock; do
@@ -54,8 +52,15 @@ commit_edits() {
 	edited_paths | git check-attr -z --stdin filter | tr '\0\n' '\n?' | paste - - - |
 		sed -nE '/\t(unspecified|unset|lfs)$/!s/\tfilter\t.*//p' >"$GIT_DIR/filtered"
 	[[ ! -s $GIT_DIR/filtered ]] || refuse filtered "$(head -1 "$GIT_DIR/filtered")"
-	# On a full disk git-lfs leaves half a copy behind, which would keep it full.
-	trap 'find "$common/lfs/tmp" -type f -newer "$GIT_DIR/config" -delete 2>/dev/null || true' EXIT
+	if (($(grep -zc '' "$GIT_DIR/edits") < 100)); then
+		git config core.fsync committed,index
+		git config core.fsyncMethod batch
+	else # One pack is quicker to write, and is sent as it is. Git cannot finish it during a batch.
+		git config core.fsync pack,pack-metadata,index
+		git config core.bigFileThreshold 1
+	fi
+	# On a full disk, git and git-lfs leave half a file behind, which would keep it full.
+	trap 'find "$common"/{lfs/tmp/,objects/pack/tmp_*} -type f -newer "$GIT_DIR/config" -delete 2>/dev/null || true' EXIT
 	edited_paths | stage
 	trap - EXIT
 	tree=$(git write-tree)

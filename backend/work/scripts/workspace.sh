@@ -47,7 +47,6 @@ enter() {
 			commitGraph = false
 			logAllRefUpdates = false
 			fsync = none
-			looseCompression = 1
 		[filter "lfs"]
 			process = git-lfs filter-process --skip
 			required = true
@@ -134,7 +133,7 @@ stage() {
 		objects=$MEMORY_DIR compression=0
 		echo "$objects" >>"$scratch/objects/info/alternates"
 	fi
-	GIT_OBJECT_DIRECTORY=$objects git -c core.looseCompression=$compression update-index -z --add --replace --stdin <"$GIT_DIR/present"
+	GIT_OBJECT_DIRECTORY=$objects git -c core.compression=$compression update-index -z --add --replace --stdin <"$GIT_DIR/present"
 }
 
 # fits_in_memory succeeds when the files named on stdin would fill at most half of what is free in
