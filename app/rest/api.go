@@ -20,7 +20,7 @@ import (
 const (
 	jsonType = "application/json"
 	// maxBodyBytes limits a request's body.
-	maxBodyBytes = 1<<20 + 1 // huma refuses a body of just this size.
+	maxBodyBytes = 1 << 20
 	// neededKey holds a route's access in its metadata.
 	neededKey = "access"
 )
