@@ -62,9 +62,15 @@ func TestCommitRefusesWhatOnlyGitInsideCanDo(t *testing.T) {
 func TestCommitWillNotPointAtAnUnpushedSubmoduleCommit(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, withSubmodule)
-	w.sh("git -C lib commit -q --allow-empty -m mine")
-	work, err := w.runner().outgoing(t.Context(), w.sandbox)
-	if refused := (PushOptions{Commit: true}).Check(work.PushPlan); err != nil || refused == nil || !strings.Contains(refused.Error(), "submodule lib") {
-		t.Errorf("got %v and %v", err, refused)
+	for _, do := range []string{
+		"git -C lib commit -q --allow-empty -m mine",
+		"git -C lib branch a-copy",
+		"git -C lib branch -qD a-copy; touch a{1..30}; git add a*",
+	} {
+		w.sh(do)
+		work, err := w.runner().outgoing(t.Context(), w.sandbox)
+		if refused := (PushOptions{Commit: true}).Check(work.PushPlan); err != nil || refused == nil || !strings.Contains(refused.Error(), "submodule lib") {
+			t.Errorf("after %s: got %v and %v", do, err, refused)
+		}
 	}
 }

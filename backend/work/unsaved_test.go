@@ -21,7 +21,7 @@ func TestUnsaved(t *testing.T) {
 		"amended and pushed": {do: commit + "git commit -q --amend --allow-empty -m better; git update-ref refs/remotes/origin/x HEAD"},
 		"pushed to a folder": {
 			do:   commit + "git init -q --bare ignored/r; git remote add r ignored/r; git push -q r HEAD:refs/heads/x",
-			want: "1 unpushed commit on refs/remotes/r/x",
+			want: "1 unpushed commit on the detached HEAD",
 		},
 		"stash and files": {
 			do:   "echo x >a.txt; git stash -qm try; echo y >a.txt; rm b.txt; mkdir d; echo >$'d/new\\e[2J\\n é'",

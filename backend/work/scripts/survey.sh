@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2030,SC2031,SC2034,SC2154 # The files are joined, and shared.sh sets lastpipe.
 # Finds all that exists only in the workspace. Each finding is the record
-# "unsaved" KIND FOLDER NAME COUNT, and the first 20 of a kind of file are named.
+# "unsaved" KIND FOLDER NAME COUNT, and the first 20 of a kind of file are named, with every moved submodule.
 declare -A surveyed
 
 # survey COMMIT... looks at every repository. The commits are known to be safe elsewhere.
@@ -29,7 +29,7 @@ survey_folder() {
 		BEGIN { $prefix = shift }
 		my ($state, $path) = /^(..) (.*)\0/s;
 		my $kind = $state eq "??" ? "untracked" : $state =~ /^( D|D )/ ? "deleted" : "edited";
-		print "unsaved\0$kind\0$prefix\0$path\0", "1\0" if ++$count{$kind} <= 20;
+		print "unsaved\0$kind\0$prefix\0$path\0", "1\0" if $kind eq "edited" && -d $path || ++$count{$kind} <= 20;
 		END { $count{$_} > 20 and print "unsaved\0more $_\0$prefix\0\0", $count{$_} - 20, "\0" for sort keys %count }' \
 		"$prefix" "$GIT_DIR/edits"
 
@@ -52,18 +52,20 @@ survey_folder() {
 
 survey_commits() {
 	published "${safe[@]}" >"$GIT_DIR/counted"
-	: >"$GIT_DIR/tips"
+	# HEAD comes first, so that no other ref is credited with its commits.
+	local current
+	if current=$(git symbolic-ref --quiet HEAD); then
+		git for-each-ref --format='%(objectname) %(refname)' "$current" >"$GIT_DIR/tips"
+	else
+		current=HEAD
+		git rev-parse --verify 'HEAD^{commit}' | sed 's/$/ HEAD/' >"$GIT_DIR/tips"
+	fi
 	if [[ $gitdir == "$common" ]]; then
 		git for-each-ref --format='%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) %(refname)' |
-			sed -E '/^\S+ refs\/(stash$|remotes\/origin\/)/d' >"$GIT_DIR/tips"
+			sed -E '/^\S+ refs\/(stash$|remotes\/origin\/)/d' >>"$GIT_DIR/tips"
 		survey_stashes
 	else
 		git for-each-ref --format='^%(objectname)' refs/heads >>"$GIT_DIR/counted"
-	fi
-	local current
-	if ! current=$(git symbolic-ref --quiet HEAD); then
-		current=HEAD
-		git rev-parse --verify 'HEAD^{commit}' | sed 's/$/ HEAD/' >>"$GIT_DIR/tips"
 	fi
 	left_behind | sed 's/$/ left/' >>"$GIT_DIR/tips"
 
