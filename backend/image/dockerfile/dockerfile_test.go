@@ -124,3 +124,12 @@ func TestArgumentsCannotMultiplyWithoutEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestAHereDocumentRunsInItsOwnStagesShell(t *testing.T) {
+	file, _ := Parse("ARG BASE=tools\nFROM a AS Tools\nSHELL [\"bash\", \"-c\"]\nFROM b AS other\nRUN <<EOF\none\nEOF\nFROM $BASE\nCOPY --from=other /x /x\nRUN <<EOF\ntwo\nEOF\n")
+	_, _ = file.Resolve("", nil)
+	_, _ = file.Downgrade()
+	if got := file.String(); !strings.Contains(got, `["/bin/sh","-c","one\n"]`) || !strings.Contains(got, `["bash","-c","two\n"]`) {
+		t.Errorf("got\n%s", got)
+	}
+}

@@ -16,9 +16,15 @@ const runScript = `f=/tmp/.heredoc; printf %s "$0" >$f && chmod +x $f && $f; cod
 // returns the files that the context then needs, by path.
 func (f *File) Downgrade() (map[string]string, error) {
 	files := map[string]string{}
-	shell := []string{"/bin/sh", "-c"}
+	// A stage starts with the shell of the stage that it is built on, and of no other.
+	var shell []string
+	stage, shells := "", map[string][]string{}
 	for _, in := range f.instructions {
 		switch {
+		case in.keyword == command.From:
+			words := append(in.arguments(), "", "")
+			shells[stage] = shell
+			stage, shell = strings.ToLower(words[2]), shells[strings.ToLower(words[0])]
 		case in.keyword == command.Shell:
 			shell = in.arguments()
 		case in.keyword == command.Run && len(in.Heredocs) > 0:
@@ -59,6 +65,9 @@ func heredocCommand(in *instruction, shell []string) []string {
 		for _, heredoc := range in.Heredocs {
 			script += "\n" + heredoc.Content + heredoc.Name
 		}
+	}
+	if shell == nil {
+		shell = []string{"/bin/sh", "-c"}
 	}
 	return append(slices.Clone(shell), script)
 }

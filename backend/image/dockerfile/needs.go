@@ -146,6 +146,7 @@ func (r *resolver) visit(index int) error {
 	} else if platform != "" {
 		from.Flags = []string{"--platform=" + platform}
 	}
+	from.Next.Value = words[0]
 	from.rewrite(words, false)
 	if err := r.use(mention{in: from, name: words[0]}, platform, index); err != nil {
 		return err
