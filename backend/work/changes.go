@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -99,6 +100,7 @@ func (l *Log) read(kind string, r *records) bool {
 func (c *Changes) read(r *records, query DiffQuery) error {
 	sizes, huge, uncommitted, counted := map[string]int{}, map[string]int{}, map[string]bool{}, 0
 	c.Files = []File{}
+	defer c.quoteNames()
 	return r.each(func(kind string) {
 		switch {
 		case c.Log.read(kind, r):
@@ -129,6 +131,22 @@ func (c *Changes) read(r *records, query DiffQuery) error {
 			r.err = c.readPatches(r, query)
 		}
 	})
+}
+
+// quoteNames keeps apart the names that are not UTF-8, which JSON would mangle. Such a file cannot be
+// asked for by its name, so a patch that did not fit will never come.
+func (c *Changes) quoteNames() {
+	for i := range c.Files {
+		file := &c.Files[i]
+		for _, name := range []*string{&file.Path, &file.OldPath} {
+			if utf8.ValidString(*name) {
+				continue
+			}
+			if *name = strconv.Quote(*name); file.Content == Pending || file.Content == Long {
+				file.Content = Huge
+			}
+		}
+	}
 }
 
 func readRaw(line string, r *records, sizes map[string]int) File {

@@ -120,3 +120,16 @@ func FuzzReport(f *testing.F) {
 		_ = new(Pulled).read(newRecords(bytes.NewReader(report)))
 	})
 }
+
+func TestNamesThatAreNotUTF8StayApartAndPromiseNoPatch(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, "")
+	w.sh(`echo x >$'caf\xe8'; seq 30000 >$'caf\xe9'`)
+	var got []string
+	for _, file := range w.diff().Files {
+		got = append(got, file.Path, string(file.Content))
+	}
+	if want := []string{`"caf\xe8"`, "text", `"caf\xe9"`, "huge"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
