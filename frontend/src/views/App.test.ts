@@ -78,8 +78,19 @@ test('a question shows the exact requests, and sends the answer', async () => {
   expect(screen.getByRole('list', { name: 'Requests' })).toHaveTextContent('mount <b>/etc</b>')
   await user.click(button('Continue without'))
   await last('answerQuestion').reply({})
+  button('Approve').dispatchEvent(new MouseEvent('click', { bubbles: true, detail: 2 }))
+  await new Promise((resolve) => setTimeout(resolve))
+  expect(sent('answerQuestion')).toHaveLength(2)
   await user.click(button('Approve'))
   expect(sent('answerQuestion').map(({ request }) => request.answer)).toEqual([{ choice: 'two.json' }, {}, { approved: true }])
+})
+
+test('a rebuild marks the invisible characters in what it would drop', async () => {
+  await open(sandbox('a'))
+  await command('rebuild')
+  await screen.findByRole('button', { name: 'Rebuild' })
+  await last('previewRebuild').reply({ dropped: ['/opt/\u202etxt.sh'] })
+  expect(screen.getByRole('list', { name: 'Dropped changes' })).toHaveTextContent('/opt/‹U+202E›txt.sh')
 })
 
 test('delete forces only over work that it has listed', async () => {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call, native, type transfer } from '../../bridge'
   import { Button, Callout, count, Dialog, FaultView, formatBytes, Switch, Task, TextField, toast } from '../../ui'
+  import { visible } from '../../ui/visible'
   import type { Sandbox } from '../sandboxes/sandbox'
 
   let { sandbox, inward, onclose }: { sandbox: Sandbox; inward: boolean; onclose: () => void } = $props()
@@ -62,7 +63,7 @@
   {#if partial}
     <Callout tone="warning" title="{summary(partial)}, and left out:">
       <ul class="small">
-        {#each partial.skipped as line, index (index)}<li>{line}</li>{/each}
+        {#each partial.skipped as line, index (index)}<li>{visible(line)}</li>{/each}
       </ul>
     </Callout>
   {/if}

@@ -7,6 +7,8 @@
   let { name, question }: { name: string; question: box.Question } = $props()
   let choice = $derived(question.items[0])
   const answer = new Task((given: box.Answer) => call('answerQuestion', { name, answer: given }))
+  // The second half of a double click may land on the next question, which the user has not read.
+  const approve = (event: MouseEvent) => event.detail < 2 && answer.run({ approved: true })
 </script>
 
 <Callout tone={question.choose ? 'accent' : 'warning'} icon={question.choose ? undefined : ShieldAlert} title={question.title}>
@@ -24,7 +26,7 @@
       </ul>
       <div class="row">
         <Button disabled={answer.busy} onclick={() => answer.run({})}>{question.kind === 'hook' ? 'Do not run it' : 'Continue without'}</Button>
-        <Button disabled={answer.busy} onclick={() => answer.run({ approved: true })}>Approve</Button>
+        <Button disabled={answer.busy} onclick={approve}>Approve</Button>
       </div>
     {/if}
     <FaultView fault={answer.fault} />

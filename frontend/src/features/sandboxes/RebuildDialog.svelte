@@ -1,6 +1,7 @@
 <script lang="ts">
   import { call } from '../../bridge'
   import { Button, Callout, Dialog, FaultView, Resource, showSandbox, Spinner, Task } from '../../ui'
+  import { visible } from '../../ui/visible'
   import type { Sandbox } from './sandbox'
 
   let { sandbox, onclose }: { sandbox: Sandbox; onclose: () => void } = $props()
@@ -22,7 +23,7 @@
   {#if preview.value?.dropped.length}
     <Callout tone="warning" title="These changes are dropped">
       <ul class="mono" aria-label="Dropped changes">
-        {#each preview.value.dropped as line, index (index)}<li>{line}</li>{/each}
+        {#each preview.value.dropped as line, index (index)}<li>{visible(line)}</li>{/each}
       </ul>
     </Callout>
   {:else if preview.loading}
