@@ -21,10 +21,12 @@ type bench struct {
 	options
 
 	t githost.T
+	// warmUps is how many rounds of a race are not counted.
+	warmUps int
 }
 
 func newBench(t githost.T, o options, results *report) *bench {
-	b := &bench{lab.New(t), results, o, t}
+	b := &bench{lab.New(t), results, o, t, 1}
 	b.Must("git", "config", "--global", "credential.helper", "!gh auth git-credential")
 	return b
 }
@@ -41,13 +43,13 @@ type contender func() time.Duration
 // race runs the contenders in turns and returns each one's median. Before each round, prepare runs unless it is nil.
 func (b *bench) race(prepare func(), contenders ...contender) []time.Duration {
 	times := make([][]time.Duration, len(contenders))
-	for round := range 1 + b.runs {
+	for round := range b.warmUps + b.runs {
 		if prepare != nil {
 			prepare()
 		}
 		for turn := range contenders {
 			i := (turn + round) % len(contenders) // Nobody always goes first.
-			if took := contenders[i](); round > 0 {
+			if took := contenders[i](); round >= b.warmUps {
 				times[i] = append(times[i], took)
 			}
 		}

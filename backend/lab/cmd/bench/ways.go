@@ -24,6 +24,7 @@ func (b *bench) compare(job, input string, plain way, ways ...way) {
 		contenders = append(contenders, way.run)
 	}
 	times := b.race(nil, contenders...)
+	b.warmUps = 0 // The first input, a small one, has done that for the rest.
 	for i, way := range ways {
 		b.add(row{name: job + ", " + way.name, input: input, ours: times[i+1], peer: plain.name, theirs: times[0]})
 	}

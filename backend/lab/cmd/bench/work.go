@@ -67,6 +67,7 @@ func (b *bench) diff() {
 func (b *bench) push() {
 	b.onTrees(func(s *server, repo *githost.Repo, name string, changed int) {
 		b.sandbox(repo.FullName, name)
+		changed = min(changed, 1000)
 		clone, pin, round := b.clone(repo), repo.Head("main"), 0
 		pushes := func(shell []string, push func(branch string)) contender {
 			return func() time.Duration {
@@ -97,6 +98,8 @@ func (b *bench) hook() {
 	b.onTrees(func(s *server, repo *githost.Repo, name string, _ int) {
 		hooked, clone := b.twin(repo, "bench/hooked-"+name), b.clone(repo)
 		b.MustPinbox("repo", "add", hooked.URL(), "--hook-file", "bench.sh")
+		b.sandbox(repo.FullName, "cached-"+name)
+		b.sandbox(hooked.FullName, "hooked-"+name)
 		creates := func(create func()) contender {
 			return func() time.Duration {
 				took := b.clock(create)
