@@ -68,11 +68,11 @@
       max-width: calc(100vw - 32px);
       max-height: calc(100vh - var(--top) - 24px);
       margin: 0 auto;
-      overflow: hidden;
       border-radius: 12px;
       outline: none;
       background: var(--bg-raised);
-      box-shadow: var(--shadow-popover);
+      /* With no GPU, a blur or a rounded clip would be drawn again at each key. */
+      box-shadow: 0 0 0 1px var(--border);
       animation: appear 0.12s ease-out;
     }
     .dialog-title { margin-bottom: 4px; font-size: var(--text-heading); font-weight: 600; }

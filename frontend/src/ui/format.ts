@@ -13,7 +13,6 @@ export function formatMillis(millis: number): string {
   return `${Math.floor(millis / 60_000)} min ${Math.floor((millis % 60_000) / 1000)} s`
 }
 
-// Made when first needed, since that takes 10 ms.
 let relative: Intl.RelativeTimeFormat | undefined
 const spans = [
   ['year', 31_536_000],
@@ -31,13 +30,15 @@ export function formatRelative(time: string, now = Date.now()): string {
   return span ? relative.format(Math.round(seconds / span[1]), span[0]) : 'just now'
 }
 
+/** "2026-03-31 14:05", in local time. The first screen has this and count, and Intl takes 10 ms to start. */
 export function formatTime(time: string): string {
-  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+  const date = new Date(time)
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
 }
 
 /** "1 file" or "2,000 files". */
 export function count(n: number, one: string, many = `${one}s`): string {
-  return `${n.toLocaleString('en')} ${n === 1 ? one : many}`
+  return `${n < 1000 ? n : n.toLocaleString('en')} ${n === 1 ? one : many}`
 }
 
 export const amountHint = 'Give a number up to 100000, such as 2 or 0.5.'

@@ -66,6 +66,9 @@ export class Paged<Item> {
   }
 
   #load(pages: number[], signal: AbortSignal) {
-    return this.#fetch(pages, (page) => void (signal.aborted || this.#pages.set(page.page.page, page)), signal)
+    // Pages that arrive together are shown together, since each showing goes through the whole list.
+    const arrived: Page<Item>[] = []
+    const show = () => arrived.splice(0).forEach((page) => signal.aborted || this.#pages.set(page.page.page, page))
+    return this.#fetch(pages, (page) => void (arrived.push(page) === 1 && setTimeout(show)), signal).finally(show)
   }
 }

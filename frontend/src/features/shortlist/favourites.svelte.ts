@@ -12,10 +12,14 @@ const subscribe = createSubscriber(() => {
   return () => stop.abort()
 })
 
-export function isFavourite(repo: source.Repo): boolean {
+/** Returns a test that is cheap to run on thousands of repositories. */
+export function favouriteTest(): (repo: source.Repo) => boolean {
   subscribe()
-  return starred.includes(keyOf(repo))
+  const keys = starred
+  return (repo) => keys.length > 0 && keys.includes(keyOf(repo))
 }
+
+export const isFavourite = (repo: source.Repo) => favouriteTest()(repo)
 
 export function toggleFavourite(repo: source.Repo) {
   return call('starRepository', { repo, starred: !isFavourite(repo) })
