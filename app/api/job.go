@@ -80,10 +80,10 @@ func detached(job *Job, err error) (Sandbox, error) {
 	return job.detach(false), nil
 }
 
-func (j *Job) awaitAnswer(ctx context.Context, _ box.Question) (box.Answer, error) {
+func (j *Job) awaitAnswer(ctx context.Context, question box.Question) (box.Answer, error) {
 	answer := make(chan box.Answer, 1)
-	j.service.answers.Store(j.job.Sandbox.ID, answer)
-	defer j.service.answers.Delete(j.job.Sandbox.ID)
+	j.service.answers.Store(question.ID, answer)
+	defer j.service.answers.Delete(question.ID)
 	select {
 	case given := <-answer:
 		return given, nil
@@ -94,8 +94,10 @@ func (j *Job) awaitAnswer(ctx context.Context, _ box.Question) (box.Answer, erro
 
 // AnswerRequest answers a sandbox's open question.
 type AnswerRequest struct {
-	Name   string     `json:"name"`
-	Answer box.Answer `json:"answer"`
+	Name string `json:"name"`
+	// Question is the id of the question that was read. Empty stands for whichever is open.
+	Question string     `json:"question"`
+	Answer   box.Answer `json:"answer"`
 }
 
 // AnswerQuestion lets a creation that is waiting for the user go on.
@@ -104,7 +106,14 @@ func (s *Service) AnswerQuestion(_ context.Context, request AnswerRequest) (Empt
 	if err != nil {
 		return Empty{}, err
 	}
-	waiting, _ := s.answers.LoadAndDelete(record.ID)
+	var waiting any
+	if asked := record.Question; asked != nil {
+		if request.Question != "" && request.Question != asked.ID {
+			return Empty{}, fault.New(fault.Conflict, "question_changed", "That answer is to an earlier question.",
+				"Read the sandbox's question again, and answer that one.")
+		}
+		waiting, _ = s.answers.LoadAndDelete(asked.ID)
+	}
 	answer, open := waiting.(chan box.Answer)
 	if !open {
 		return Empty{}, fault.New(fault.Conflict, "no_question", "This program is not waiting for that answer.",

@@ -44,7 +44,7 @@ type Service struct {
 
 	// resolved is the set of pins that this process has resolved with the user's access.
 	resolved sync.Map
-	// answers maps the id of a sandbox whose question is open to the channel that awaits the answer.
+	// answers maps the id of an open question to the channel that awaits the answer.
 	answers sync.Map
 }
 

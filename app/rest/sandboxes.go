@@ -26,8 +26,9 @@ type deleteInput struct {
 }
 
 type answerInput struct {
-	Name string `path:"name"`
-	Body box.Answer
+	Name     string `path:"name"`
+	Question string `query:"question" doc:"The id of the question. If another is open by now, the answer is refused."`
+	Body     box.Answer
 }
 
 // byName adapts a service method to a route with a sandbox's name in its path.
@@ -60,7 +61,7 @@ func addSandboxRoutes(routes huma.API, s *api.Service) {
 		return s.RestoreSandbox(ctx, api.RestoreRequest{Name: in.Name})
 	})
 	addAction(routes, post("answer", "Answer the question that a creation is waiting on"), func(ctx context.Context, in *answerInput) (api.Empty, error) {
-		return s.AnswerQuestion(ctx, api.AnswerRequest{Name: in.Name, Answer: in.Body})
+		return s.AnswerQuestion(ctx, api.AnswerRequest{Name: in.Name, Question: in.Question, Answer: in.Body})
 	})
 }
 

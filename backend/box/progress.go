@@ -41,6 +41,8 @@ type Setup struct {
 
 // Question is something that only the user can decide.
 type Question struct {
+	// ID is new each time that a question is put to the user.
+	ID string `json:"id"`
 	// Kind is "hook", "host_access" or "config".
 	Kind  string `json:"kind"`
 	Title string `json:"title"`

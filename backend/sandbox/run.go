@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"slices"
@@ -136,6 +137,7 @@ func (r *run) ask(ctx context.Context, question box.Question) (box.Answer, error
 	if r.observer.Ask == nil {
 		return box.Answer{}, nil
 	}
+	question.ID = rand.Text()
 	if err := r.update(func(s *box.Sandbox) { s.Question = &question }); err != nil {
 		return box.Answer{}, err
 	}

@@ -70,11 +70,11 @@ test('a creation can be cancelled, and a failure stays on its step with Retry', 
 
 test('a question shows the exact requests, and sends the answer', async () => {
   const asking = (question) => sandbox('a', { status: 'creating', question })
-  await open(asking({ kind: 'config', title: 'Which?', items: ['one.json', 'two.json'], choose: true }))
+  await open(asking({ id: 'first', kind: 'config', title: 'Which?', items: ['one.json', 'two.json'], choose: true }))
   await user.click(screen.getByRole('radio', { name: 'two.json' }))
   await user.click(button('Continue'))
   await last('answerQuestion').reply({})
-  await list(asking({ kind: 'host_access', title: 'Allow?', items: ['privileged', 'mount <b>/etc</b>'] }))
+  await list(asking({ id: 'second', kind: 'host_access', title: 'Allow?', items: ['privileged', 'mount <b>/etc</b>'] }))
   expect(screen.getByRole('list', { name: 'Requests' })).toHaveTextContent('mount <b>/etc</b>')
   await user.click(button('Continue without'))
   await last('answerQuestion').reply({})
@@ -83,6 +83,7 @@ test('a question shows the exact requests, and sends the answer', async () => {
   expect(sent('answerQuestion')).toHaveLength(2)
   await user.click(button('Approve'))
   expect(sent('answerQuestion').map(({ request }) => request.answer)).toEqual([{ choice: 'two.json' }, {}, { approved: true }])
+  expect(sent('answerQuestion').map(({ request }) => request.question)).toEqual(['first', 'second', 'second'])
 })
 
 test('a rebuild marks the invisible characters in what it would drop', async () => {

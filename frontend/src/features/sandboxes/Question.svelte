@@ -6,7 +6,7 @@
 
   let { name, question }: { name: string; question: box.Question } = $props()
   let choice = $derived(question.items[0])
-  const answer = new Task((given: box.Answer) => call('answerQuestion', { name, answer: given }))
+  const answer = new Task((given: box.Answer) => call('answerQuestion', { name, question: question.id, answer: given }))
   // The second half of a double click may land on the next question, which the user has not read.
   const approve = (event: MouseEvent) => event.detail < 2 && answer.run({ approved: true })
 </script>
