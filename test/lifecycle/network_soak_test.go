@@ -3,6 +3,10 @@
 package lifecycle
 
 import (
+	"bytes"
+	"io"
+	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -78,4 +82,31 @@ func TestAnEngineThatOnlyDoesNotMasqueradeIsUsed(t *testing.T) {
 	s.equal("networks", len(s.objects("network ")), 1)
 	s.MustPinbox("doctor")
 	s.leavesNothing()
+}
+
+func TestABrokenTrialIsNoProofOfIsolation(t *testing.T) {
+	s := newScene(t, lab.EngineWith(engine.Options{Settings: map[string]any{"ip-masq": false}}))
+	watcher := s.Watch()
+	for _, end := range []string{"client", "server"} {
+		ends := map[string]string{}
+		watcher.Before(func(r *http.Request) {
+			if !strings.HasSuffix(r.URL.Path, "/exec") {
+				return
+			}
+			body, _ := io.ReadAll(r.Body)
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			switch container := path.Base(path.Dir(r.URL.Path)); {
+			case bytes.Contains(body, []byte("LocalPort")):
+				ends["server"] = container
+			case bytes.Contains(body, []byte("PeerAddr")) && ends["client"] == "":
+				ends["client"] = container
+				s.Docker("network", "disconnect", s.Docker("inspect", "--format", "{{.HostConfig.NetworkMode}}", container), ends[end])
+			}
+		})
+		s.refused(5, saying("could not tell whether"), "create", "acme/app", "--name", "server")
+	}
+	watcher.Before(nil)
+	s.create("server")
+	s.create("client")
+	s.keepsApart()
 }
