@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"context"
 	"io"
 	"io/fs"
 	"net/http"
@@ -64,6 +65,8 @@ func (s *Server) serveBridge(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer socket.Close()
+	// Only closing ends a write to a page that has stopped reading.
+	defer context.AfterFunc(r.Context(), func() { _ = socket.Close() })()
 	if !slices.ContainsFunc(websocket.Subprotocols(r), s.signIns.isSession) {
 		_ = socket.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(closeSignedOut, ""))
 		return
