@@ -43,6 +43,7 @@ func (v visit) testCopy(t *testing.T) {
 		{"src", in + "/etc", 1, "Permission denied"},
 		{in + "/etc/shadow", ".", 1, "Permission denied"},
 		{in + ".git", ".", 4, "hooks"},
+		{in + ".git/.", "bare", 4, "hooks"},
 		{"src", "back", 2, "NAME:PATH"},
 	} {
 		result := v.Pinbox("cp", mistake.from, mistake.to)

@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"archive/tar"
+	"bufio"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"pinbox/backend/fault"
 )
@@ -23,13 +23,11 @@ const MaxDepth = 200
 const (
 	notPlain   = "not a file, folder or link"
 	isGit      = "git would run its hooks on this computer"
+	isGitHead  = "git would take its folder for a repository, and run its hooks on this computer"
 	leadsOut   = "a link that leads out of the copy"
 	badName    = "not a possible name on this computer"
 	noSymlinks = "a link that this computer cannot make"
 )
-
-var errGit = fault.New(fault.Denied, "copy_git", "Git on this computer would run the hooks and programs that a sandbox's .git names.",
-	"Use pinbox export for the commits, or --with-git if you trust the sandbox.")
 
 func unsafeArchive(name string) error {
 	return fault.New(fault.Denied, "copy_unsafe", fmt.Sprintf("The sandbox sent %.200q, which is not part of the copy.", name),
@@ -46,6 +44,8 @@ type folder struct {
 
 type extraction struct {
 	archive *tar.Reader
+	// content reads the current entry, and lets its start be looked at first.
+	content *bufio.Reader
 	withGit bool
 	buffer  []byte
 	open    []folder
@@ -56,6 +56,7 @@ type extraction struct {
 // a folder, or else as destination.
 func extract(r io.Reader, name, destination string, withGit bool) (Report, error) {
 	x := &extraction{archive: tar.NewReader(r), withGit: withGit, buffer: make([]byte, bufferSize)}
+	x.content = bufio.NewReaderSize(x.archive, headBytes)
 	defer x.closeDownTo(0)
 	top, err := x.archive.Next()
 	if err != nil {
@@ -79,9 +80,6 @@ func extract(r io.Reader, name, destination string, withGit bool) (Report, error
 }
 
 func (x *extraction) start(top *tar.Header, name, destination string) error {
-	if !x.withGit && isGitName(name) {
-		return errGit
-	}
 	isDir := top.Typeflag == tar.TypeDir
 	if !isDir && top.Typeflag != tar.TypeReg {
 		return fault.New(fault.Invalid, "copy_special", "The source is not a file or a folder.", "Use pinbox exec to read it.")
@@ -100,7 +98,7 @@ func (x *extraction) start(top *tar.Header, name, destination string) error {
 	x.report.Path = filepath.Join(parent, name)
 	if isDir && name == "" {
 		x.open = []folder{{".", root}}
-		return nil
+		return x.spareRepository(root)
 	}
 	defer root.Close()
 	if isDir {
@@ -122,6 +120,7 @@ func (x *extraction) add(header *tar.Header) error {
 		return fault.New(fault.Invalid, "copy_deep", fmt.Sprintf("Folders nest more than %d deep.", MaxDepth), "Copy an archive of them.")
 	}
 	x.closeDownTo(depth + 1)
+	x.content.Reset(x.archive)
 	root, base := x.open[depth].root, path.Base(name)
 	if reason := x.objection(header, base, depth); root == nil || reason != "" {
 		if root != nil {
@@ -152,6 +151,8 @@ func (x *extraction) objection(header *tar.Header, base string, depth int) strin
 		return badName
 	case !x.withGit && isGitName(base):
 		return isGit
+	case !x.withGit && isHead(header, base, x.content):
+		return isGitHead
 	case header.Typeflag == tar.TypeSymlink && !staysInside(header.Linkname, depth):
 		return leadsOut
 	case header.Typeflag != tar.TypeSymlink && header.Typeflag != tar.TypeDir && header.Typeflag != tar.TypeReg:
@@ -163,17 +164,6 @@ func (x *extraction) objection(header *tar.Header, base string, depth int) strin
 func isName(base string) bool {
 	_, err := filepath.Localize(base) // It refuses NUL, and on Windows backslashes, colons and devices.
 	return err == nil || filepath.Separator == '/'
-}
-
-// isGitName includes the spellings that macOS and Windows take for .git.
-func isGitName(base string) bool {
-	base = strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, strings.TrimRight(base, ". "))
-	return base == ".git" || strings.HasPrefix(base, "git~") && strings.Trim(base[len("git~"):], "0123456789") == ""
 }
 
 // staysInside allows .. only at the start of a link, because a later one may follow another link.
@@ -196,7 +186,8 @@ func staysInside(link string, depth int) bool {
 
 func (x *extraction) enter(parent *os.Root, base, name string, header *tar.Header) error {
 	err := parent.Mkdir(base, header.FileInfo().Mode().Perm()|0o700)
-	if errors.Is(err, fs.ErrExist) {
+	existed := errors.Is(err, fs.ErrExist)
+	if existed {
 		if info, statErr := parent.Lstat(base); statErr != nil || info.Mode().Type() != fs.ModeDir {
 			return clash(filepath.Join(parent.Name(), base), "a file or a link")
 		}
@@ -204,10 +195,23 @@ func (x *extraction) enter(parent *os.Root, base, name string, header *tar.Heade
 		return err
 	}
 	root, err := parent.OpenRoot(base)
-	if err == nil {
-		x.open = append(x.open, folder{name, root})
+	if err != nil {
+		return err
 	}
-	return err
+	x.open = append(x.open, folder{name, root})
+	if existed {
+		return x.spareRepository(root)
+	}
+	return nil
+}
+
+// spareRepository refuses a folder of the user's whose config and hooks git already obeys.
+func (x *extraction) spareRepository(root *os.Root) error {
+	if x.withGit || !isRepository(root) {
+		return nil
+	}
+	return fault.New(fault.Denied, "copy_git", root.Name()+" holds git's own files, and the copy could replace its hooks.",
+		"Choose another destination, or use --with-git if you trust the sandbox.")
 }
 
 func (x *extraction) writeFile(root *os.Root, base string, header *tar.Header) error {
@@ -216,7 +220,7 @@ func (x *extraction) writeFile(root *os.Root, base string, header *tar.Header) e
 		if err != nil {
 			return err
 		}
-		size, err := io.CopyBuffer(struct{ io.Writer }{file}, x.archive, x.buffer) // File.ReadFrom would allocate a buffer for each file.
+		size, err := io.CopyBuffer(struct{ io.Writer }{file}, struct{ io.Reader }{x.content}, x.buffer) // ReadFrom and WriteTo would not use this buffer.
 		if err = errors.Join(err, file.Close()); err != nil {
 			_ = root.Remove(as)
 			return err

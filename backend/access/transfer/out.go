@@ -17,14 +17,17 @@ const packScript = `[ -e "$1" ] || exit 1
 if [ -d "$1" ]; then cd "$1" && set -- .; else cd "${1%/*}/" && set -- --dereference "./${1##*/}"; fi || exit 2
 ` + tarProgram + ` -cf - -b 512 --hard-dereference "$@" || [ $? = 1 ] || exit 2`
 
-// Out copies a file or folder of a sandbox to the host. It leaves out .git unless withGit is set,
-// because git on the host would run the hooks and programs named there.
+// Out copies a file or folder of a sandbox to the host. Unless withGit is set, it makes and changes
+// no repository, because git on the host would run the hooks and programs named there.
 func Out(ctx context.Context, target process.Target, source, destination string, withGit bool) (Report, error) {
 	destination, err := onHost(destination)
 	if err != nil {
 		return Report{}, err
 	}
 	from := inSandbox(target, source)
+	if !withGit && isGitName(path.Base(from)) {
+		return Report{}, errGit
+	}
 	name := ownName(source)
 	if source == "" { // The workspace as a whole, and not its contents.
 		name = path.Base(from)
