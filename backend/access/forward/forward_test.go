@@ -38,6 +38,7 @@ func TestGuard(t *testing.T) {
 	for name, sent := range map[string]string{
 		"curl":                      request("GET", "127.0.0.1:8000"),
 		"its own page":              request("POST", "[::1]:8000", "Sec-Fetch-Site: same-origin", "Origin: null", "Content-Length: 5") + "GET /",
+		"IPv4 written as IPv6":      request("GET", "[::ffff:7f00:1]:8000"),
 		"a subdomain":               request("GET", "App.localhost:8000"),
 		"a link from elsewhere":     request("GET", host, cross, link, "Referer: https://example.com/"),
 		"its sandbox's other port":  request("PUT", host, "Sec-Fetch-Site: same-site", "Origin: http://localhost:3000"),

@@ -10,13 +10,13 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"pinbox/backend/hostnet"
 	"pinbox/backend/lock"
 )
 
@@ -117,7 +117,7 @@ func isHTTP(head []byte) bool {
 }
 
 func (g guard) allows(request *http.Request) bool {
-	if request.Host != "" && !isLoopback((&url.URL{Host: request.Host}).Hostname()) {
+	if request.Host != "" && !isLocalSite((&url.URL{Host: request.Host}).Hostname()) {
 		return false
 	}
 	header := request.Header
@@ -134,17 +134,17 @@ func (g guard) allows(request *http.Request) bool {
 		return site == "" // Not a browser.
 	}
 	from, err := url.Parse(page)
-	if err != nil || !isLoopback(from.Hostname()) {
+	if err != nil || !isLocalSite(from.Hostname()) {
 		return false
 	}
 	anyone, own := g.lockNames(cmp.Or(from.Port(), "80"))
 	return !g.locks.Held(anyone) || g.locks.Held(own)
 }
 
-func isLoopback(host string) bool {
+// isLocalSite adds to loopback the names that browsers keep on it, and that other programs may look up in DNS.
+func isLocalSite(host string) bool {
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && ip.IsLoopback()
+	return hostnet.IsLoopback(host) || strings.HasSuffix(host, ".localhost")
 }
 
 // explain closes a connection that leads nowhere, and tells a browser why.

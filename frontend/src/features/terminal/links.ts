@@ -2,7 +2,8 @@ import { native } from '../../bridge'
 import { confirm } from '../../ui'
 import { openPort } from '../ports/forwards.svelte'
 
-const ownHost = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])\.?$/
+// URL has normalised the host: it writes [::ffff:127.0.0.1] as [::ffff:7f00:1].
+const ownHost = /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::(1?|ffff:(7f\w\w:\w+|0:0))\])\.?$/
 
 /** Opens a link that a sandbox printed. Its localhost is the sandbox, and never this machine. */
 export async function followLink(sandbox: string, link: string, hidden: boolean) {
