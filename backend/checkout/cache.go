@@ -18,7 +18,7 @@ import (
 )
 
 // format is part of every snapshot's identity. Raise it when a checkout's contents change.
-const format = 3
+const format = 4
 
 // maxLayers bounds a chain of snapshots, and with it the mounts of a sandbox.
 const maxLayers = 6

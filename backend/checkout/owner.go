@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"pinbox/backend/docker"
 	"pinbox/backend/image"
 )
+
+//go:embed scripts/index.sh
+var indexFunctions string
 
 // OwnedBy returns a copy of the snapshot with this key that belongs to another user. It is made once:
 // a chown in each workspace would copy every file into each. It lies over the copy of an ancestor,
@@ -87,7 +91,10 @@ func (c *Cache) copyChanges(ctx context.Context, original, changes []string, cop
 	if err != nil {
 		return 0, err
 	}
-	return c.measured(ctx, slices.Concat(apart(source), target, Changes(changes...)), SyncScript+`sync_changes "$1"`, layerDir, copied.Owner)
+	return c.finishCopy(ctx, slices.Concat(apart(source), target, Changes(changes...)), SyncScript+`
+		cd /workspace
+		keep_indexes
+		sync_changes "$1"`, layerDir, copied.Owner)
 }
 
 // copyTree fills a volume with a snapshot's files, given to owner, and returns their size.
@@ -97,14 +104,17 @@ func (c *Cache) copyTree(ctx context.Context, layers []string, volume string, ow
 		return 0, err
 	}
 	defer done() //nolint:errcheck // What is left is swept.
-	return c.measured(ctx, append(mounts, box.Mount{Source: volume, Target: "/copy"}), `
+	return c.finishCopy(ctx, append(mounts, box.Mount{Source: volume, Target: "/copy"}), `
 		cp -a --reflink=auto /snapshot/. /copy
-		[[ $(stat -c %u:%g /copy/.git) == "$1" ]] && chown "$1" /copy || chown -hR "$1" /copy`, "/copy", owner)
+		[[ $(stat -c %u:%g /copy/.git) == "$1" ]] && chown "$1" /copy || chown -hR "$1" /copy
+		cd /copy`, "/copy", owner)
 }
 
-// measured runs a script that fills folder for owner, and returns the folder's size once it is on the disk.
-func (c *Cache) measured(ctx context.Context, mounts []box.Mount, script, folder string, owner box.Owner) (int64, error) {
-	printed, err := c.AsRoot(ctx, mounts, script+`
+// finishCopy runs a script that makes a copy for owner and ends in its root. It returns the size of
+// folder once that is on the disk.
+func (c *Cache) finishCopy(ctx context.Context, mounts []box.Mount, script, folder string, owner box.Owner) (int64, error) {
+	printed, err := c.AsRoot(ctx, mounts, lfsFunctions+indexFunctions+script+`
+		refresh_indexes "$1"
 		sync -f "$2" &
 		du -sk "$2" | cut -f1
 		wait $!`, owner.String(), folder)

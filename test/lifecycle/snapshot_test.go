@@ -18,7 +18,9 @@ import (
 func (s *scene) createAsFresh(name string) {
 	s.t.Helper()
 	s.create(name)
-	s.equal(name+" against a fresh checkout", s.Shell(name, `git -c advice.detachedHead=false clone -q . /tmp/fresh
+	// Unlike status, diff-files trusts the index, so it lists whatever git would have to read again.
+	s.equal(name+" against a fresh checkout", s.Shell(name, `git diff-files --name-only
+		git -c advice.detachedHead=false clone -q . /tmp/fresh
 		list() { find . -path ./.git -prune -o -printf '%p %y %m %U:%G %l\n' | sort; }
 		list > /tmp/ours; (cd /tmp/fresh; list) | diff - /tmp/ours; diff -r --no-dereference -x .git . /tmp/fresh; git status --porcelain`), "")
 }
@@ -45,6 +47,23 @@ func TestCheckoutOverAnotherCommitEqualsAFreshOne(t *testing.T) {
 	})
 }
 
+func TestAFileReplacedByOneOfItsSizeAndAgeIsSeen(t *testing.T) {
+	inBothModes(t, func(_ *testing.T, s *scene) {
+		files := githost.Files{}
+		for _, name := range []string{"a", "b", "c", "d"} {
+			files["same/"+name] = name
+		}
+		s.repo.Commit("main", files)
+		s.create("one")
+		// A second later, so that git no longer reads the files for being as new as its index.
+		s.equal("git's status", s.Shell("one", `sleep 1.1; git status --porcelain
+			mv same/a same/b; cp -p same/c same/d; git --no-optional-locks status --porcelain | xargs`), "D same/a M same/b M same/d")
+		if stat := s.MustPinbox("diff", "one", "--stat"); !strings.Contains(stat, "same/b") || !strings.Contains(stat, "same/d") {
+			s.t.Errorf("the diff is %s", stat)
+		}
+	})
+}
+
 func TestAnotherUsersCopyOfANewCommitIsExactAndHoldsOnlyTheChanges(t *testing.T) {
 	s := newScene(t).overlaid()
 	s.repo.Commit("main", githost.Files{
@@ -65,6 +84,19 @@ func TestAnotherUsersCopyOfANewCommitIsExactAndHoldsOnlyTheChanges(t *testing.T)
 	whole := slices.DeleteFunc(slices.Clone(entries), func(e api.CacheEntry) bool { return e.Bytes < 1<<20 })
 	s.equal("snapshots, and those that hold the tree", []int{len(entries), len(whole)}, []int{7, 2})
 	s.leavesNothing()
+}
+
+func TestAnotherUsersCopyHasFreshIndexesForSubmodulesAndLFS(t *testing.T) {
+	s := newScene(t)
+	s.repo.Commit("main", githost.Files{".devcontainer.json": fmt.Sprintf(`{"image": %q, "containerUser": "root"}`, s.Getenv("PINBOX_BASE_IMAGE"))})
+	repo := s.Host.Repo("acme/library")
+	for _, name := range []string{"first", "second"} {
+		library := repo.Commit("main", githost.Files{"name": name, "index": "stays"})
+		s.repo.Commit("main", githost.LFS("model.bin", name), githost.Submodule("library", "../library", library))
+		s.create(name)
+		s.equal(name, s.Shell(name, `cat model.bin library/name; for dir in . library; do
+			git -C $dir diff-files --name-only; git -C $dir -c filter.lfs.process= -c filter.lfs.clean= -c filter.lfs.required=false status --porcelain; done`), name+name)
+	}
 }
 
 func TestOnlyTheDifferenceIsStored(t *testing.T) {

@@ -60,8 +60,7 @@ enter() {
 	else
 		mkdir -p "$git_dir"/{hooks,info}
 		git --git-dir="$git_dir" --work-tree=. init -q --template= --object-format="$(format_of "$commit")"
-		# The index must stay valid through an overlay, a copy and a change of owner.
-		printf '[core]\n\tcheckStat = minimal\n\ttrustctime = false\n[remote "origin"]\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n' >>"$git_dir/config"
+		printf '[remote "origin"]\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n' >>"$git_dir/config"
 		if [[ $folder ]]; then
 			echo "gitdir: $(realpath --relative-to=. "$git_dir")" >.git
 			git config core.worktree "$(realpath --relative-to="$git_dir" .)"
@@ -108,7 +107,8 @@ check_out() {
 		git -c checkout.workers=0 read-tree --reset -u "$previous" "$commit"
 		git update-ref --no-deref HEAD "$commit"
 	else
-		git -c checkout.workers=0 checkout -q --force --detach "$commit"
+		# In a copy of the parent, only sizes and times still match the index.
+		git -c checkout.workers=0 -c core.checkStat=minimal -c core.trustctime=false checkout -q --force --detach "$commit"
 	fi
 	[[ $(<"$git_dir/HEAD") == "$commit" ]]
 

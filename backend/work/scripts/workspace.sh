@@ -39,8 +39,6 @@ enter() {
 	echo '* !diff' >"$GIT_DIR/info/attributes"
 	cat >"$GIT_DIR/config" <<-CONFIG
 		[core]
-			checkStat = minimal
-			trustctime = false
 			hooksPath = /dev/null
 			untrackedCache = false
 			splitIndex = false
