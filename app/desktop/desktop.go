@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -24,6 +25,9 @@ import (
 
 var errNoDisplay = fault.New(fault.Unavailable, "no_display", "There is no display for the window.", "Use the pinbox command, or `pinbox serve` and a browser.")
 
+// paintWithin is how long the work that would slow the first frame waits for it.
+const paintWithin = 2 * time.Second
+
 // app is the running desktop program.
 type app struct {
 	service *api.Service
@@ -32,6 +36,9 @@ type app struct {
 	// window is the context that Wails' functions need. It is set before started is closed.
 	window  context.Context
 	started chan struct{}
+	// painting ends with the page's first frame, or when that is overdue.
+	painting context.Context
+	painted  context.CancelFunc
 	// life ends when the program quits, which then waits for tasks.
 	life     context.Context
 	end      context.CancelFunc
@@ -84,6 +91,8 @@ func run(args []string) error {
 	a := &app{intents: newIntents(), started: make(chan struct{})}
 	a.life, a.end = context.WithCancel(context.Background())
 	defer a.end()
+	a.painting, a.painted = context.WithTimeout(a.life, paintWithin)
+	defer a.painted()
 	if a.service, err = api.Open(a.life, folders); err != nil {
 		return err
 	}
@@ -93,7 +102,10 @@ func run(args []string) error {
 	}
 	a.whenStarted(func() { _ = instance.receive(a.life, a.relaunched) })
 	a.whenStarted(a.quitOnSignal)
-	a.whenStarted(a.service.Resume)
+	a.whenStarted(func() {
+		<-a.painting.Done()
+		a.service.Resume()
+	})
 	startTray(a)
 	return wails.Run(a.options())
 }

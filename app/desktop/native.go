@@ -36,6 +36,7 @@ func (a *app) nativeHandlers() map[string]bridge.Handler {
 		"native.paste":   native(func(api.Empty) (string, error) { return pasted(runtime.ClipboardGetText(a.window)) }),
 		"native.choose":  native(a.choose),
 		"native.setMenu": native(func(items []menuItem) (api.Empty, error) {
+			a.painted() // The page sets its menus once it has painted.
 			setMenus(a, menusOf(items))
 			return api.Empty{}, nil
 		}),

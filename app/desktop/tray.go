@@ -34,6 +34,7 @@ func (a *app) runTray() {
 		}
 	}
 	update(func() {})
+	<-a.painting.Done()
 	var watches sync.WaitGroup
 	watches.Go(func() {
 		_ = a.service.WatchShortlist(a.life, api.Empty{}, func(next shortlist.Shortlist) { update(func() { repos = next }) })

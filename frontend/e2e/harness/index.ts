@@ -31,6 +31,8 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
     const errors: string[] = []
     page.on('pageerror', (error) => errors.push(error.stack ?? error.message))
     page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()))
+    // A page whose script did not arrive only times out, with no word of why.
+    page.on('requestfailed', (request) => console.error('The page did not get', request.url(), request.failure()?.errorText))
     const stops: (() => Promise<void>)[] = []
     await use(async (env = {}) => {
       const { link, stop } = await world.serve(env)
