@@ -3,15 +3,20 @@
 package test
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"net/http"
 	"os/exec"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/creack/pty"
+
 	"pinbox/backend/lab"
 	"pinbox/backend/lab/githost"
+	"pinbox/backend/work"
 )
 
 // pushScene is a sandbox that gets one more piece of work for each fault.
@@ -179,5 +184,28 @@ func TestAForcedPushSparesCommitsThatItDidNotShow(t *testing.T) {
 	s.expect(t, 6, "moved while the push was being prepared", append(s.edit(), "--force")...)
 	if s.repo.Git("show", "round-1:theirs") != "2" {
 		t.Error("their commit is gone")
+	}
+}
+
+func TestAPushOnATerminalRefusesABranchThatMovedWhileItAsked(t *testing.T) {
+	t.Parallel()
+	s := newPushScene(t)
+	s.MustPinbox("create", "acme/app", "--name", "box")
+	s.repo.Commit("round-1", githost.Files{"theirs": "1"})
+	push := s.Command("pinbox", append(s.edit(), "--force")...)
+	terminal, err := pty.Start(push)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	screen := bufio.NewReader(terminal)
+	if asked, _ := screen.ReadString('?'); !strings.HasSuffix(asked, "Push?") {
+		t.Fatalf("it said %q", asked)
+	}
+	theirs := s.repo.Commit("round-1", githost.Files{"theirs": "2"})
+	fmt.Fprintln(terminal, "y")
+	said, _ := io.ReadAll(screen)
+	if push.Wait() == nil || !strings.Contains(string(said), work.ErrStalePlan.Message) || s.repo.Head("round-1") != theirs {
+		t.Errorf("the branch is at %s, and it said %q", s.repo.Head("round-1"), said)
 	}
 }
