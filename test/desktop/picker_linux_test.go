@@ -69,7 +69,8 @@ func BenchmarkPrefetch(b *testing.B) {
 	create := func(linger time.Duration) float64 {
 		d.Must("sync")
 		key("ctrl+n")
-		d.typeText("acme/go\n")
+		d.typeText("acme/go")
+		key("Return")
 		time.Sleep(linger)
 		took := d.millis(func() { key("Return") }, ready)
 		if head := d.Shell("go-main", "git rev-parse HEAD"); head != commit {
