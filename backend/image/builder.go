@@ -58,6 +58,8 @@ func (b *Builder) Find(ctx context.Context, kind, digest string) (Image, bool, e
 
 func sharedPrefix(kind, digest string) string { return namespace + kind + ":" + digest + "-" }
 
+const tagAttempts = 5
+
 // Ensure returns the tier of this kind and digest. If no installation has it, build must create the tag.
 func (b *Builder) Ensure(ctx context.Context, kind, digest string, build func(tag string) error) (Image, error) {
 	found, ok, err := b.Find(ctx, kind, digest)
@@ -70,20 +72,19 @@ func (b *Builder) Ensure(ctx context.Context, kind, digest string, build func(ta
 		return Image{}, err
 	}
 	defer release()
-	same, err := b.engine.ImageTags(ctx, sharedPrefix(kind, digest))
-	if err != nil {
-		return Image{}, err
-	}
-	if len(same) == 0 || b.engine.TagImage(ctx, same[0], tag) != nil {
-		if err := build(tag); err != nil {
-			return Image{}, err
+	// While another installation tags or removes the same image, Podman can fail a listing or lose a tag.
+	for range tagAttempts {
+		same, _ := b.engine.ImageTags(ctx, sharedPrefix(kind, digest))
+		if len(same) == 0 || b.engine.TagImage(ctx, same[0], tag) != nil {
+			if err := build(tag); err != nil {
+				return Image{}, err
+			}
+		}
+		if found, ok, err = b.Find(ctx, kind, digest); ok || err != nil {
+			return found, err
 		}
 	}
-	found, ok, err = b.Find(ctx, kind, digest)
-	if err == nil && !ok {
-		err = fault.New(fault.Failed, "image_vanished", "The image was removed as soon as it was built.", "Try again.")
-	}
-	return found, err
+	return Image{}, fault.New(fault.Failed, "image_vanished", "The image was removed as soon as it was built.", "Try again.")
 }
 
 // Prune removes this installation's tags other than keep, and returns how many. Images that a

@@ -47,11 +47,22 @@ func (w *World) DockerObjects() []string {
 	w.t.Helper()
 	var objects []string
 	for _, kind := range dockerKinds {
-		for _, name := range ownOnly(kind, w.Label, strings.Fields(w.Docker(listArgs(kind, w.Label)...))) {
+		for _, name := range w.list(kind, func(args ...string) *exec.Cmd { return w.Command("docker", args...) }) {
 			objects = append(objects, kind+" "+name)
 		}
 	}
 	return objects
+}
+
+// list names the world's objects of one kind. Podman fails a listing while another world removes an image.
+func (w *World) list(kind string, docker func(args ...string) *exec.Cmd) []string {
+	w.t.Helper()
+	var listed Result
+	w.Eventually("a listing of each "+kind, func() bool {
+		listed = w.Run(docker(listArgs(kind, w.Label)...))
+		return listed.Code == 0
+	})
+	return ownOnly(kind, w.Label, strings.Fields(listed.Stdout))
 }
 
 // dockerKinds is in the order in which they can be removed.

@@ -97,7 +97,7 @@ func (s *Watcher) Leaks(secret string, outputs ...string) []string {
 	}
 	search.folders(s.w.Home, s.w.UserHome, s.tempDir)
 	for _, kind := range dockerKinds {
-		if names := strings.Fields(s.must(listArgs(kind, s.w.Label)...)); len(names) > 0 {
+		if names := s.w.list(kind, s.docker); len(names) > 0 {
 			search.objects(kind, names)
 		}
 	}

@@ -32,7 +32,8 @@ func TestTheHostIsWithheldUntilApproved(t *testing.T) {
 			t.Errorf("initializeCommand left %q, want %d runs", ran, want)
 		}
 	}
-	const probe = `cat /shared/file 2>/dev/null || printf none; echo; echo $VALUE; cat /dev/shm/seen; df -m --output=size /dev/shm | tail -1 | tr -d " "
+	// The default size of /dev/shm is 64 MiB, and on Podman 63.
+	const probe = `cat /shared/file 2>/dev/null || printf none; echo; echo $VALUE; cat /dev/shm/seen; df -m --output=size /dev/shm | tail -1 | tr -d " " | sed s/63/64/
 		echo $(( 0x$(sed -n 's/^CapBnd:\t//p' /proc/self/status) >> 19 & 1 ))`
 	withheld, granted := []string{"none", "fallback", "fallback", "64", "0"}, []string{"from the host", value, value, "96", "1"}
 	requests := []string{`"cat README.md >>${localEnv:SHARED}/ran"`, `Mount "${localEnv:SHARED}" from your machine at "/shared", read-only`,

@@ -17,6 +17,7 @@ func TestADockerfileConfigComesUpAndBuildsOnce(t *testing.T) {
 	if !strings.Contains(s.Docker("version"), "Podman") {
 		volumes += " /workspace"
 	}
+	s.Setenv("PINBOX_WORKSPACES", "") // It counts containers, and a copy takes more.
 	watcher := s.Watch()
 	config := s.Host.Repo("acme/config").Commit("main", githost.Files{
 		"devcontainer.json": "\uFEFF" + `// The team's toolchain.

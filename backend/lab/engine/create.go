@@ -82,8 +82,9 @@ func start(options Options, connect func(*Engine) error) (*Engine, error) {
 }
 
 const (
-	dockerConfig = "daemon.json"
-	podmanConfig = "containers.conf"
+	dockerConfig     = "daemon.json"
+	podmanConfig     = "containers.conf"
+	podmanRegistries = "registries.conf"
 	// bridgeCover, if there is one, covers br_netfilter's settings in the daemon's own mount namespace.
 	// It has a folder in a setting's place, because a daemon in a container overlooks a missing one.
 	bridgeCover = "no-bridge-filter"
@@ -114,6 +115,10 @@ lock_type = "file"
 [network]
 network_config_dir = %q
 `, e.path("networks"))
+		// Like Docker, it then needs no certificate for a registry on loopback.
+		if err := os.WriteFile(e.path(podmanRegistries), []byte("[[registry]]\nlocation = \"127.0.0.1\"\ninsecure = true\n"), 0o600); err != nil {
+			return err
+		}
 	}
 	if err := errors.Join(os.WriteFile(e.path(name), []byte(config), 0o600), os.WriteFile(e.path("netns"), nil, 0o600), os.Mkdir(e.path("data"), 0o711)); err != nil {
 		return err

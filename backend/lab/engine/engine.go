@@ -63,7 +63,8 @@ func (e *Engine) Start() error {
 	// A session of its own keeps Ctrl+C from the daemon, and its mounts end with its mount namespace.
 	argv := e.enter(append([]string{"setsid", "unshare", "--mount", "--propagation", "slave"}, e.daemonCommand()...)...)
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "HOME=" + e.Dir, "TMPDIR=" + e.Dir, "CONTAINERS_CONF=" + e.path(podmanConfig)}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "HOME=" + e.Dir, "TMPDIR=" + e.Dir,
+		"CONTAINERS_CONF=" + e.path(podmanConfig), "CONTAINERS_REGISTRIES_CONF=" + e.path(podmanRegistries)}
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return err
