@@ -173,7 +173,10 @@ func TestABareImageIsPulledWithTheUsersLogin(t *testing.T) {
 	s.repo.Commit("main", githost.Files{"src/a": "a", ".devcontainer.json": `{"image": "` + name + `", "overrideCommand": false, "remoteEnv": {"B": "config"}}`})
 
 	screen := s.onTerminal("y\nn\n", "create", "acme/app", "--name", "one")
-	s.has(screen, "from a registry on your machine", "Pulling "+name, "Pull complete", `"SYS_ADMIN" (from the image's label)`)
+	s.has(screen, "from a registry on your machine", "Pulling "+name, "Pulling "+name, `"SYS_ADMIN" (from the image's label)`)
+	if !strings.Contains(s.Docker("version"), "Podman") { // Its progress has other words.
+		s.has(screen, "Pull complete")
+	}
 	s.lacks(screen+s.MustPinbox("logs", "one"), registryPassword)
 	s.prints("one", `stat -c %u /workspace /workspaces/app/src/a .git/HEAD ~; echo $A $B; read a </tmp/ran; read b </tmp/command; echo $a, $b; command -v git bash; echo x >src/a`,
 		"4321", "4321", "4321", "4321", "label config", "label, its own command")
