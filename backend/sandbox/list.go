@@ -65,6 +65,10 @@ func (m *Manager) Inspect(ctx context.Context, name string) (Listed, error) {
 }
 
 func (m *Manager) list(ctx context.Context, all []box.Sandbox) (Listing, error) {
+	described := make([]Listed, len(all))
+	for i, sandbox := range all {
+		described[i] = m.Describe(sandbox)
+	}
 	// Asked after the database, so that what a record calls ready is on the engine.
 	survey, engineErr := m.Driver.Survey(ctx)
 	if ctx.Err() != nil {
@@ -72,8 +76,7 @@ func (m *Manager) list(ctx context.Context, all []box.Sandbox) (Listing, error) 
 	}
 	engine, _ := m.Driver.Engine(ctx)
 	listing := Listing{EngineProblem: fault.From(engineErr)}
-	for _, sandbox := range all {
-		listed := m.Describe(sandbox)
+	for _, listed := range described {
 		if listed.Status == Running {
 			listed.compare(survey, engine, listing.EngineProblem)
 		}
@@ -84,6 +87,17 @@ func (m *Manager) list(ctx context.Context, all []box.Sandbox) (Listing, error) 
 
 // Describe gives a record its status without asking the engine: a ready sandbox counts as running.
 func (m *Manager) Describe(sandbox box.Sandbox) Listed {
+	listed := m.describe(sandbox)
+	if listed.Failure != sandbox.Failure || listed.Setup.Failure != sandbox.Setup.Failure {
+		// Work looks interrupted also when it ended, and freed its lock, after the record was read.
+		if latest, err := m.Get(sandbox.ID); err == nil {
+			return m.describe(latest)
+		}
+	}
+	return listed
+}
+
+func (m *Manager) describe(sandbox box.Sandbox) Listed {
 	listed := Listed{Sandbox: sandbox, Status: Running}
 	unfinished := runningStep(&sandbox) != nil
 	switch {

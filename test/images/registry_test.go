@@ -173,7 +173,7 @@ func TestABareImageIsPulledWithTheUsersLogin(t *testing.T) {
 	s.repo.Commit("main", githost.Files{"src/a": "a", ".devcontainer.json": `{"image": "` + name + `", "overrideCommand": false, "remoteEnv": {"B": "config"}}`})
 
 	screen := s.onTerminal("y\nn\n", "create", "acme/app", "--name", "one")
-	s.has(screen, "from a registry on your machine", "Pulling "+name, "Pulling "+name, `"SYS_ADMIN" (from the image's label)`)
+	s.has(screen, "from a registry on your machine", "Pulling "+name, `"SYS_ADMIN" (from the image's label)`)
 	if !strings.Contains(s.Docker("version"), "Podman") { // Its progress has other words.
 		s.has(screen, "Pull complete")
 	}
